@@ -1,0 +1,1 @@
+"""The benchtable service and its commands. Internal, apart from `app.asgi:app`."""

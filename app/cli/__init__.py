@@ -1,0 +1,1 @@
+"""The `benchtable` command: one module per subcommand."""
