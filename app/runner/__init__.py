@@ -1,0 +1,1 @@
+"""Measures random-number generators and reports them as Google Benchmark does."""

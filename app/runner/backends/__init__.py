@@ -1,0 +1,1 @@
+"""Where benchmarks run (a machine) and what they call there (generators)."""

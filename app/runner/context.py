@@ -1,0 +1,43 @@
+"""The `context` of a run: Google Benchmark's keys, rocRAND's, and every setting."""
+
+import os
+import platform
+from datetime import datetime
+
+from app.runner.backend import Backend
+from app.runner.options import Options
+
+Context = dict[str, str | int | list[float]]
+
+
+def describe_run(backend: Backend, options: Options) -> Context:
+    """Keys that Google Benchmark does not define hold strings, as its custom context does."""
+    effort = backend.effort
+    settings = {
+        "backend": backend.name,
+        "benchmark_host": int(not backend.machine.on_device),
+        "size": effort.size,
+        "byte-size": int(options.byte_size),
+        "trials": effort.trials,
+        "dimensions": options.dimensions,
+        "offset": options.offset,
+        "seed": options.seed,
+        "lambdas": " ".join(map(str, options.lambdas)),
+        "warm_up_calls": effort.warm_ups,
+        "min_time": f"{options.iterations}x" if options.iterations else f"{effort.min_time_s}s",
+        "repetitions": options.repetitions,
+        "engines": " ".join(options.engines) or "all",
+        "distributions": " ".join(options.distributions) or "all",
+        "filter": options.filter or "all",
+    }
+    if options.api == "device":
+        settings |= {"blocks": options.blocks, "threads": options.threads}
+    return {
+        "date": datetime.now().astimezone().isoformat(timespec="seconds"),
+        "host_name": platform.node(),
+        "executable": f"benchtable run {options.api}-api",
+        "num_cpus": os.cpu_count() or 1,
+        "load_avg": list(os.getloadavg()) if hasattr(os, "getloadavg") else [],
+        **backend.context,
+        **{key: str(value) for key, value in settings.items()},
+    }
