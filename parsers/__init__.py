@@ -1,0 +1,8 @@
+"""Benchmark output in, tables out. Only the names in `__all__` are public."""
+
+from parsers.errors import InputError, LimitError
+from parsers.limits import Limits
+from parsers.pipeline import read
+from parsers.report import Report
+
+__all__ = ["InputError", "LimitError", "Limits", "Report", "read"]

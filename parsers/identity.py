@@ -1,0 +1,108 @@
+"""What makes two results the same benchmark, and the same series.
+
+History, comparison, the gate, pivots and metrics all take their definition from here.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PureWindowsPath
+from typing import Any, NamedTuple
+
+_LIBRARIES = ("rocrand", "curand", "numpy")
+# Context keys that change what a name measures, each with the value that goes without saying.
+_SETTINGS = {
+    "benchmark_host": "0",
+    "size": "",
+    "byte-size": "0",
+    "bytes": "",
+    "lambda": "",
+    "dimensions": "1",
+    "blocks": "",
+    "threads": "",
+}
+
+
+def random_number_key(
+    *, api: str | None, engine: str, mode: str, distribution: str, lambda_: float | None
+) -> str:
+    """The `benchmark` of a random-number result: `host/xorwow/default/poisson(lambda=10)`."""
+    argument = "" if lambda_ is None else f"(lambda={repr(lambda_).removesuffix('.0')})"
+    return f"{api or 'unknown-api'}/{engine}/{mode}/{distribution}{argument}"
+
+
+def tuning_key(key: str, threads: object, blocks: object) -> str:
+    """A tuning run measures each launch geometry as a benchmark of its own."""
+    return f"{key}/t{threads}/b{blocks}"
+
+
+class Namesake(NamedTuple):
+    """One of the rows of a run that share a key."""
+
+    repetition_index: int | None
+    aggregate: str | None
+    label: str | None
+
+
+def tell_apart(key: str, rows: Sequence[Namesake]) -> list[str]:
+    """The key of each row: shared by repetitions, else marked with the label or the position."""
+    groups = _benchmarks(rows)
+    if len(groups) == 1:
+        return [key] * len(rows)
+    seen: Counter[str] = Counter()
+    use_labels = len({group[0].label for group in groups}) > 1
+    keys = []
+    for group in groups:
+        labelled = f"{key} [{group[0].label}]" if use_labels and group[0].label else key
+        seen[labelled] += 1
+        keys += [labelled if seen[labelled] == 1 else f"{labelled} #{seen[labelled]}"] * len(group)
+    return keys
+
+
+def _benchmarks(rows: Sequence[Namesake]) -> list[list[Namesake]]:
+    """Rows are repetitions only if their indexes differ or aggregates follow them."""
+    blocks: list[list[Namesake]] = []
+    marks: set[int | str | None] = set()
+    for row in rows:
+        mark = row.aggregate or row.repetition_index
+        after_aggregates = bool(blocks and blocks[-1][-1].aggregate and not row.aggregate)
+        if not blocks or after_aggregates or (mark is not None and mark in marks):
+            blocks.append([])
+            marks.clear()
+        blocks[-1].append(row)
+        marks.add(mark)
+    groups = []
+    for block in blocks:
+        repeated = block[-1].aggregate or block[-1].repetition_index is not None
+        groups += [block] if repeated else [[row] for row in block]
+    return groups
+
+
+def series_settings(context: Mapping[str, Any]) -> dict[str, str]:
+    """What a name hides. Results are one series only where these agree.
+
+    `trials` is left out: it scales times but not throughput. See `trials`.
+    """
+    versioned = (name for name in _LIBRARIES if f"{name}_version" in context)
+    library = context.get("library") or next(versioned, None)
+    settings = {"library": str(library)} if library else {}
+    for key, usual in _SETTINGS.items():
+        if (value := str(context.get(key, usual))) != usual:
+            settings[key] = value
+    return settings
+
+
+def trials(context: Mapping[str, Any]) -> str | None:
+    """How many calls one time covers. Times are comparable only where this agrees."""
+    return str(context["trials"]) if "trials" in context else None
+
+
+def default_machine(context: Mapping[str, Any]) -> str:
+    """The GPU's name, else the host name."""
+    return str(context.get("hdp_name") or context.get("host_name") or "unknown")
+
+
+def default_suite(context: Mapping[str, Any], apis: Iterable[str]) -> str:
+    """The results' `api`, else the executable's name."""
+    # A Windows path splits at either kind of slash.
+    executable = PureWindowsPath(str(context.get("executable") or "")).name.removesuffix(".exe")
+    return "+".join(sorted(set(apis))) or executable or "default"

@@ -1,0 +1,109 @@
+"""Bytes to a report: decode, find the readers, and build their tables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from parsers.errors import InputError, LimitError
+from parsers.frames import to_frame
+from parsers.limits import Limits
+from parsers.names.patterns import Patterns
+from parsers.reader import Reader, Reading
+from parsers.registry import READERS
+from parsers.report import Report
+from parsers.results.columns import RESULTS
+from parsers.results.joining import join_results
+from parsers.results.rows import NO_BENCHMARKS
+from parsers.results.table import build_results
+from parsers.source import Source, open_source
+
+
+def read(data: bytes, *, patterns: Sequence[str] = (), limits: Limits | None = None) -> Report:
+    """Read one file, plain or gzipped, in whichever format its content shows.
+
+    Args:
+        patterns: `regex` expressions whose named groups become columns. The first one found in a
+            benchmark's name is used instead of the built-in grammars.
+        limits: Bounds on the input; the defaults if left out.
+
+    Raises:
+        InputError: The file or a pattern is unusable. `LimitError` if it is past a limit.
+    """
+    limits = limits or Limits()
+    compiled = Patterns(patterns, limits)
+    source = open_source(data, limits)
+    readings, warnings = _readings(source)
+    del source  # The text is as large as the input, and the tables do not need it.
+    tables: dict[str, pa.Table] = {}
+    results = []
+    sources: dict[str, dict[str, Any]] = {}
+    for name, reading in readings.items():
+        warnings += reading.warnings
+        for title, table in reading.tables.items():
+            limits.check_table(table.num_rows, table.num_columns)
+            tables[f"{name}.{title}" if title in tables else title] = table
+        if reading.rows is not None:
+            runs = _runs(reading)
+            results.append(build_results(reading, list(runs), compiled, limits, warnings))
+            sources |= runs
+    if results:
+        tables[RESULTS] = join_results(results, limits)
+    return Report(
+        format="+".join(readings),
+        context=next((r.contexts[0] for r in readings.values() if r.contexts), {}),
+        tables={title: to_frame(table) for title, table in tables.items()},
+        warnings=warnings + compiled.warnings(),
+        sources=sources,
+    )
+
+
+def _runs(reading: Reading) -> dict[str, dict[str, Any]]:
+    if len(reading.contexts) < 2 and not reading.run_names:
+        return {}
+    names = reading.run_names or [f"run {n}" for n, _ in enumerate(reading.contexts, 1)]
+    return dict(zip(names, reading.contexts, strict=True))
+
+
+def _readings(source: Source) -> tuple[dict[str, Reading], list[str]]:
+    """In a log of several formats, one that fails costs a warning and not the others."""
+    readings: dict[str, Reading] = {}
+    failures: dict[str, InputError] = {}
+    for reader in _readers(source):
+        try:
+            readings[reader.format] = reader.read(source)
+        except LimitError:
+            raise
+        except InputError as error:
+            failures[reader.format] = error
+    if not readings:
+        raise next(iter(failures.values()), None) or InputError(_why_unrecognised(source.text))
+    left_out = [f"the {name} part was left out: {error}" for name, error in failures.items()]
+    return readings, source.warnings() + left_out
+
+
+def _readers(source: Source) -> list[Reader]:
+    found = []
+    for reader in READERS:
+        if reader.recognises(source):
+            found.append(reader)
+            if not reader.shares_input:
+                break
+    return found
+
+
+def _why_unrecognised(text: str) -> str:
+    if not text or text.isspace():
+        return f"the input is empty: {NO_BENCHMARKS}"
+    if "Failed to match any benchmarks" in text:
+        return NO_BENCHMARKS
+    if "\0" in text:
+        return (
+            "the input has NUL bytes, so it is a binary file or UTF-16 without a byte-order "
+            "mark; send the benchmark's own output, or save it as UTF-8 text"
+        )
+    formats = ", ".join(reader.format for reader in READERS)
+    return (
+        'the input is in no known format: it has no JSON object with a "benchmarks" list, no '
+        f"known CSV header and no console rows. The formats are {formats}"
+    )

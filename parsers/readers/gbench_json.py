@@ -1,0 +1,131 @@
+"""Google Benchmark's JSON, also when it is cut off or a program has printed into it."""
+
+from typing import Any
+
+import regex
+
+from parsers.errors import counted
+from parsers.reader import Reader, Reading
+from parsers.readers.gbench_json_rows import JsonRows
+from parsers.results.rows import NO_BENCHMARKS, RowCollector
+from parsers.source import Source
+from parsers.syntax.loose_json import CutOffError, LooseJson
+
+_DOCUMENT = regex.compile(r'\{\s*+"(?:context|benchmarks)"\s*+:')
+_OPENING = regex.compile(r'\s*+(?=\{\s*+")')
+_BENCHMARKS = regex.compile(r'"benchmarks"\s*+:')
+_LIST_END = r"\](?=\s*+(?:\}|,\s*+\"|\Z))"
+_AT_LIST_END = regex.compile(_LIST_END)
+_AFTER_NOISE = regex.compile(
+    rf'\{{\s*+"(?:name|context)"\s*+:|(?<=^\s*){_LIST_END}|\]\s*+\}}\s*+\Z', regex.M
+)
+_OTHER_VALUE = regex.compile(r'(?:"[^"\n]*+"|[-\d.]++|null|true|false)\s*+[,\]]|\[\s*+[\[\]{]')
+_PRINTED_LINE = regex.compile(r"[^\s,].*+")
+# "D:\temp\new" is valid JSON, but no path holds a tab or a line feed.
+_UNESCAPED_PATH = regex.compile(r'"executable": "((?:[^"\\\n]++|\\\\)*+\\[bfnrt][^"\n]*+)"')
+
+
+def _start(text: str) -> int | None:
+    """Where the first document begins."""
+    opening = _OPENING.match(text)
+    if opening and _DOCUMENT.match(text, opening.end()):
+        return opening.end()
+    if not (benchmarks := _BENCHMARKS.search(text)):
+        return None
+    first = _DOCUMENT.search(text, 0, benchmarks.end())
+    if first and (not opening or text[first.start() - 1] == "\n"):
+        return first.start()
+    return opening.end() if opening else None
+
+
+def _recognises(source: Source) -> bool:
+    return _start(source.text) is not None
+
+
+class _Documents:
+    """Walks one document after another, counting the lines that belong to none."""
+
+    def __init__(self, source: Source) -> None:
+        self.rows = RowCollector(source.limits)
+        self.contexts: list[dict[str, Any]] = []
+        self.warnings: list[str] = []
+        self.ignored = 0
+        self.first_ignored = 0
+        self._cursor = LooseJson(source, 0)
+        self._row_reader = JsonRows(self._cursor, self.rows)
+
+    def read(self) -> None:
+        cursor = self._cursor
+        start = _start(cursor.text)
+        try:
+            while start is not None:
+                self._ignore_until(start)
+                self._document()
+                following = _DOCUMENT.search(cursor.text, cursor.position)
+                start = following.start() if following else None
+            self._ignore_until(len(cursor.text))
+        except CutOffError as error:
+            self.warnings.append(f"{error}, so the run did not finish; only whole rows are kept")
+
+    def _document(self) -> None:
+        cursor = self._cursor
+        self.contexts.append({})
+        for key in cursor.members():
+            start = cursor.position
+            if key == "benchmarks":
+                if not self._benchmarks():
+                    return
+            elif isinstance(value := cursor.field(1), dict) and key == "context":
+                if path := _UNESCAPED_PATH.search(cursor.text, start, cursor.position):
+                    value["executable"] = path[1]
+                self.contexts[-1] = value
+            elif key == "context" and value is not None:
+                raise cursor.source.error(start, '"context" is not an object')
+
+    def _benchmarks(self) -> bool:
+        """Read the list. False if the next run begins before it ends."""
+        cursor = self._cursor
+        if not cursor.take("["):
+            raise cursor.unexpected('"benchmarks" to be a list')
+        row_is_due = True
+        while True:
+            cursor.skip_space()
+            if _AT_LIST_END.match(cursor.text, cursor.position):
+                return cursor.take("]")
+            if _DOCUMENT.match(cursor.text, cursor.position):
+                self.warnings.append(f"run {len(self.contexts)} is cut off by the next one")
+                return False
+            if row_is_due and cursor.text.startswith("{", cursor.position):
+                self._row_reader.read(len(self.contexts) - 1)
+                row_is_due = cursor.take(",")
+            elif row_is_due and _OTHER_VALUE.match(cursor.text, cursor.position):
+                raise cursor.unexpected("an object for each benchmark")
+            else:
+                resumed = _AFTER_NOISE.search(cursor.text, cursor.position)
+                self._ignore_until(resumed.start() if resumed else len(cursor.text))
+                if not resumed:
+                    raise cursor.unexpected("a benchmark")
+                row_is_due = True
+
+    def _ignore_until(self, end: int) -> None:
+        cursor = self._cursor
+        for line in _PRINTED_LINE.finditer(cursor.text, cursor.position, end):
+            self.first_ignored = self.first_ignored if self.ignored else line.start()
+            self.ignored += 1
+        cursor.position = end
+
+
+def _read(source: Source) -> Reading:
+    documents = _Documents(source)
+    documents.read()
+    warnings = documents.warnings
+    if documents.ignored:
+        warnings.append(
+            f"ignored {counted(documents.ignored, 'line')} of text around the JSON rows, first "
+            f"line {source.line(documents.first_ignored)}; --benchmark_out=FILE keeps them apart"
+        )
+    cause = f"no benchmarks in the file: {'; '.join(warnings)}" if warnings else NO_BENCHMARKS
+    return Reading(rows=documents.rows.table(cause), contexts=documents.contexts, warnings=warnings)
+
+
+READER = Reader("google-benchmark-json", _recognises, _read)

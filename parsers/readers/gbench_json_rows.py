@@ -1,0 +1,123 @@
+"""The rows of Google Benchmark's JSON: many at once where they are clean, else one by one."""
+
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.json
+import regex
+
+from parsers.errors import quoted
+from parsers.results.rows import LIBRARY_FIELDS, RowCollector
+from parsers.syntax.loose_json import LooseJson
+
+_CHUNK = 2**20
+_ROW_END = regex.compile(r"\}(?=\s*+(?:,\s*+\{|\]))")
+_BARE_NAN = regex.compile(r'(?<!\\)": NaN')
+# German locales write a thousand as 1.000, which JSON reads as one.
+_DOTTED_THOUSANDS = regex.compile(r"\d{1,3}\.\d{3}")
+_EXPECTED = {
+    pa.string(): "text",
+    pa.int64(): "a whole number",
+    pa.float64(): "a number",
+    pa.bool_(): "true or false",
+}
+# The library always writes these. A number under another text field's name is a user's counter.
+_NEVER_COUNTERS = ("name", "run_name", "run_type", "time_unit")
+_ROW_DEPTH = 3
+
+
+class JsonRows:
+    """Reads rows at a cursor into a collector."""
+
+    def __init__(self, cursor: LooseJson, rows: RowCollector) -> None:
+        self._cursor = cursor
+        self._rows = rows
+        self._careful_until = 0
+
+    def read(self, run: int) -> None:
+        """Read the row at the cursor, and as many after it as can be had at once."""
+        if self._cursor.position < self._careful_until:
+            self._read_one(run)
+        elif not self._read_many(run):
+            # Most often the row has a counter not seen yet, and the rest can still go at once.
+            known = len(self._rows.counter_names)
+            self._read_one(run)
+            if len(self._rows.counter_names) > known:
+                self._careful_until = 0
+
+    def _read_many(self, run: int) -> bool:
+        """Arrow's parser frees the interpreter lock, and refuses repeated keys and wrong types."""
+        text, start = self._cursor.text, self._cursor.position
+        if boundary := _ROW_END.search(text, start + _CHUNK):
+            end = boundary.end()
+        else:
+            end = text.rfind("}", start, max(text.rfind("]", start), 0) or len(text)) + 1
+        self._careful_until = end or len(text)
+        counters = [name for name in self._rows.counter_names if name not in LIBRARY_FIELDS]
+        columns = _parse(text[start:end], LIBRARY_FIELDS | dict.fromkeys(counters, pa.float64()))
+        if columns is None:
+            return False
+        counted = {name: columns.pop(name) for name in counters}
+        self._rows.extend(columns | {"run": pa.repeat(run, len(columns["name"]))}, counted)
+        self._cursor.position = end
+        return True
+
+    def _read_one(self, run: int) -> None:
+        cursor = self._cursor
+        start = cursor.position
+        fields: dict[str, Any] = {}
+        counters: dict[str, Any] = {}
+        for key in cursor.members():
+            position = cursor.position
+            value = cursor.field(_ROW_DEPTH)
+            if key not in LIBRARY_FIELDS or key in fields or _is_counter(key, value):
+                counters.setdefault(key, value)
+                continue
+            try:
+                fields[key] = _typed(key, value, cursor.text[position : cursor.position])
+            except ValueError as expected:
+                if cursor.text.find("}", cursor.position) < 0:
+                    raise cursor.unexpected("the rest of the row") from None
+                shown = cursor.text[position : cursor.position] if type(value) is float else None
+                message = f"{quoted(key)} is {shown or quoted(value)}, expected {expected}"
+                raise cursor.source.error(position, message) from None
+        if fields.get("name") is None:
+            raise cursor.source.error(start, 'this benchmark has no "name"')
+        self._rows.add(fields | {"run": run}, counters)
+
+
+def _parse(chunk: str, fields: dict[str, pa.DataType]) -> dict[str, pa.Array] | None:
+    if "N" in chunk:
+        chunk = _BARE_NAN.sub('": null', chunk)
+    data = f'{{"rows":[{chunk}]}}'.encode()
+    schema = pa.schema([("rows", pa.list_(pa.struct(fields)))])
+    try:
+        table = pyarrow.json.read_json(
+            pa.BufferReader(data),
+            pyarrow.json.ReadOptions(use_threads=False, block_size=len(data) + 1),
+            pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error"),
+        )
+    except pa.ArrowException:
+        return None
+    rows = table["rows"].chunk(0).values
+    columns = dict(zip(fields, rows.flatten(), strict=True))
+    return columns if len(table) == 1 and len(rows) and not columns["name"].null_count else None
+
+
+def _is_counter(key: str, value: object) -> bool:
+    holds_no_number = LIBRARY_FIELDS[key] in (pa.string(), pa.bool_())
+    return type(value) is float and holds_no_number and key not in _NEVER_COUNTERS
+
+
+def _typed(key: str, value: Any, written: str) -> Any:
+    """The value in its field's type. Otherwise raises ValueError with what was expected."""
+    expected = _EXPECTED[LIBRARY_FIELDS[key]]
+    is_number = type(value) in (int, float)
+    if value is None or (expected, type(value)) in (("text", str), ("true or false", bool)):
+        return value
+    if is_number and expected == "a number":
+        return float(value)
+    is_whole = is_number and abs(value) < 2**63 and value == int(value)
+    if is_whole and expected == "a whole number" and not _DOTTED_THOUSANDS.fullmatch(written):
+        return int(value)
+    raise ValueError(expected)

@@ -1,0 +1,93 @@
+"""Collects a reader's rows under Google Benchmark's field names, which all formats translate to."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from parsers.errors import InputError
+from parsers.frames import stack
+from parsers.limits import Limits
+
+NO_BENCHMARKS = "no benchmarks ran; --benchmark_filter may have matched nothing"
+NANOSECONDS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
+COUNTER = "counter:"
+
+_TEXT = ("name", "run_name", "run_type", "aggregate_name", "aggregate_unit", "time_unit")
+_MESSAGES = ("label", "error_message", "skip_message", "big_o")
+_COUNTS = ("family_index", "per_family_instance_index", "repetitions", "repetition_index")
+_MEASURES = ("real_time", "cpu_time", "bytes_per_second", "items_per_second")
+LIBRARY_FIELDS: dict[str, pa.DataType] = {
+    **dict.fromkeys((*_TEXT, *_MESSAGES), pa.string()),
+    **dict.fromkeys((*_COUNTS, "threads", "iterations"), pa.int64()),
+    **dict.fromkeys((*_MEASURES, "real_coefficient", "cpu_coefficient", "rms"), pa.float64()),
+    **dict.fromkeys(("error_occurred", "skipped"), pa.bool_()),
+}
+# CSV and console text also fit real time. `run` indexes the reading's contexts.
+_FIELDS = LIBRARY_FIELDS | {"real_rms": pa.float64(), "run": pa.int64()}
+_BATCH_ROWS = 4096
+
+
+class RowCollector:
+    """Builds one Arrow table of the fields, followed by a `counter:NAME` column per counter."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.count = 0
+        self.counter_names: dict[str, None] = {}
+        self._limits = limits
+        self._tables: list[pa.Table] = []
+        self._batch: list[tuple[Mapping[str, Any], Mapping[str, Any]]] = []
+
+    def add(self, fields: Mapping[str, Any], counters: Mapping[str, Any] | None = None) -> None:
+        """Add one row. Each field has its column's type or is None; counters may be anything."""
+        self._batch.append((fields, counters or {}))
+        self._grow(1, counters or ())
+        if len(self._batch) >= _BATCH_ROWS:
+            self._flush()
+
+    def extend(self, fields: Mapping[str, pa.Array], counters: Mapping[str, pa.Array]) -> None:
+        """Add many rows, given as columns of the right types."""
+        self._flush()
+        count = len(fields["name"])
+        self._grow(count, counters)
+        self._append(count, fields, counters)
+
+    def table(self, cause: str = NO_BENCHMARKS) -> pa.Table:
+        """All rows so far. With none, raises an error that gives `cause`."""
+        self._flush()
+        if not self.count:
+            raise InputError(cause)
+        return stack(self._tables, self._limits)
+
+    def _grow(self, rows: int, counters: Iterable[str]) -> None:
+        self.count += rows
+        self.counter_names.update(dict.fromkeys(counters))
+        self._limits.check_table(self.count, len(self.counter_names))
+
+    def _flush(self) -> None:
+        if not self._batch:
+            return
+        rows, counters = zip(*self._batch, strict=True)
+        self._batch.clear()
+        used = {name for row in rows for name in row}
+        names = dict.fromkeys(name for row in counters for name in row)
+        self._append(
+            len(rows),
+            {name: pa.array([row.get(name) for row in rows], _FIELDS[name]) for name in used},
+            {name: _counter([row.get(name) for row in counters]) for name in names},
+        )
+
+    def _append(
+        self, count: int, fields: Mapping[str, pa.Array], counters: Mapping[str, pa.Array]
+    ) -> None:
+        columns = {n: fields[n] if n in fields else pa.nulls(count, t) for n, t in _FIELDS.items()}
+        self._tables.append(pa.table(columns | {COUNTER + n: c for n, c in counters.items()}))
+
+
+def _counter(values: list[Any]) -> pa.Array:
+    """The library writes only numbers, but other tools add text and objects to its rows."""
+    if all(value is None or type(value) in (float, int) for value in values):
+        return pa.array([None if v is None else float(v) for v in values], pa.float64())
+    texts = [v if v is None or isinstance(v, str) else json.dumps(v) for v in values]
+    return pa.array(texts, pa.string())
