@@ -1,10 +1,12 @@
 """Bytes to a report: decode, find the readers, and build their tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 
+from parsers.charts import Chart
 from parsers.errors import InputError, LimitError
 from parsers.frames import to_frame
 from parsers.limits import Limits
@@ -37,12 +39,15 @@ def read(data: bytes, *, patterns: Sequence[str] = (), limits: Limits | None = N
     del source  # The text is as large as the input, and the tables do not need it.
     tables: dict[str, pa.Table] = {}
     results = []
+    charts: list[Chart] = []
     sources: dict[str, dict[str, Any]] = {}
     for name, reading in readings.items():
         warnings += reading.warnings
+        titles = {t: f"{name}.{t}" if t in tables else t for t in reading.tables}
+        charts += [replace(c, table=titles.get(c.table, c.table)) for c in reading.charts]
         for title, table in reading.tables.items():
             limits.check_table(table.num_rows, table.num_columns)
-            tables[f"{name}.{title}" if title in tables else title] = table
+            tables[titles[title]] = table
         if reading.rows is not None:
             runs = _runs(reading)
             results.append(build_results(reading, list(runs), compiled, limits, warnings))
@@ -55,6 +60,7 @@ def read(data: bytes, *, patterns: Sequence[str] = (), limits: Limits | None = N
         tables={title: to_frame(table) for title, table in tables.items()},
         warnings=warnings + compiled.warnings(),
         sources=sources,
+        charts=charts,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from parsers.charts import Chart
 from parsers.names.split import Split
 from parsers.source import Source
 
@@ -19,6 +20,7 @@ class Reading:
         splits: One per row, from a format that spells out what the name grammars would find.
         keys_are_final: The splits' keys already tell benchmarks from their repetitions.
         tables: The format's own tables, which come before `results`.
+        charts: How to draw those tables.
         contexts: One per run in the input; a row's `run` field is its index here.
         run_names: What to call each run in `source`, where the input names them.
     """
@@ -27,6 +29,7 @@ class Reading:
     splits: list[Split] | None = None
     keys_are_final: bool = False
     tables: dict[str, pa.Table] = field(default_factory=dict)
+    charts: list[Chart] = field(default_factory=list)
     contexts: list[dict[str, Any]] = field(default_factory=list)
     run_names: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

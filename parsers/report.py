@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from parsers.charts import Chart
+
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
@@ -16,6 +18,7 @@ class Report:
         tables: Arrow-backed frames by name. The first is the default.
         warnings: What a reader of the tables should know, one sentence each.
         sources: The context of each value of the `source` column, when there are several runs.
+        charts: How to draw the tables that the format has besides `results`.
     """
 
     format: str
@@ -23,3 +26,4 @@ class Report:
     tables: dict[str, pd.DataFrame]
     warnings: list[str]
     sources: dict[str, dict[str, Any]] = field(default_factory=dict)
+    charts: list[Chart] = field(default_factory=list)
