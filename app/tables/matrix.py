@@ -1,0 +1,116 @@
+"""`group_by`, `pivot`, `value` and `agg`: a table as a matrix of one value."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from app.tables.cells import as_text, is_numeric
+from app.tables.groups import Codes, finite_values, first_rows, group_codes, group_count
+from app.tables.options import Statistic, TableOptions, require_columns, split_lists
+from parsers.errors import InputError, counted, quoted
+from parsers.limits import Limits
+from parsers.results.columns import GIGABYTES, free_name
+
+_NO_HEADING = "(none)"
+
+
+def default_value(table: pa.Table) -> str | None:
+    """GB/s where any row has it, else time. None for a table that has neither."""
+    present = [name for name in (GIGABYTES, "real_time_ns") if name in table.column_names]
+    filled = [name for name in present if table[name].null_count < table.num_rows]
+    return next(iter(filled or present), None)
+
+
+def to_matrix(
+    table: pa.Table,
+    options: TableOptions,
+    identity: Sequence[str],
+    limits: Limits,
+    warnings: list[str],
+) -> pa.Table:
+    """One row per group, and one column per value of `pivot`.
+
+    Without `agg`, those `identity` columns that keep two rows out of one cell join the grouping.
+    """
+    pivot = [options.pivot] if options.pivot else []
+    groups = split_lists(options.group_by)
+    require_columns("group_by", groups, table.column_names)
+    require_columns("pivot", pivot, table.column_names)
+    if options.pivot in groups:
+        raise InputError(f"{quoted(options.pivot)} is in both group_by and pivot; choose one")
+    value = _value(table, options)
+    if value in ("real_time", "cpu_time") and _mixes_units(table):
+        groups += [name for name in ["time_unit"] if name not in groups + pivot]
+    if not options.agg:
+        groups += _separating(table, groups + pivot, identity)
+    values = finite_values(table[value])
+    if missing := int(np.isnan(values).sum()):
+        warnings.append(f"the matrix leaves out {counted(missing, 'row')} with no {quoted(value)}")
+
+    rows, columns = group_codes(table, groups), group_codes(table, pivot)
+    headings = _headings(table, options, value, columns)
+    shape = group_count(rows), len(headings)
+    limits.check_table(shape[0], len(groups) + shape[1])
+    cells = _statistic(values, columns * shape[0] + rows, options.agg)
+    grid = np.full(shape[0] * shape[1], np.nan)
+    grid[cells.index] = cells.to_numpy(np.float64)
+    first = first_rows(rows)
+    matrix = {name: table[name].take(first) for name in groups}
+    for heading, column in zip(headings, grid.reshape(shape[::-1]), strict=True):
+        matrix[free_name(heading, matrix, f"{options.pivot or 'value'}_")] = pa.array(
+            column, from_pandas=True
+        )
+    return pa.table(matrix)
+
+
+def _value(table: pa.Table, options: TableOptions) -> str:
+    value = options.value or default_value(table)
+    require_columns("value", [value] if value else [], table.column_names)
+    if value and (is_numeric(table[value]) or table[value].null_count == table.num_rows):
+        return value
+    numeric = ", ".join(quoted(name) for name in table.column_names if is_numeric(table[name]))
+    cause = f"{quoted(value)} is not a column of numbers" if value else "this table has no default"
+    raise InputError(f"value: {cause}; choose one of {numeric}")
+
+
+def _mixes_units(table: pa.Table) -> bool:
+    return "time_unit" in table.column_names and len(table["time_unit"].drop_null().unique()) > 1
+
+
+def _separating(table: pa.Table, keys: list[str], identity: Sequence[str]) -> list[str]:
+    cells = group_codes(table, keys)
+    added = []
+    for name in identity:
+        if group_count(cells) == table.num_rows:
+            break
+        finer = group_codes(table, [name], cells)
+        if group_count(finer) > group_count(cells):
+            cells = finer
+            added.append(name)
+    if group_count(cells) < table.num_rows:
+        raise InputError(
+            "several rows fall in one cell of the matrix; add a column to group_by, or merge "
+            "them with agg, such as agg=median"
+        )
+    return added
+
+
+def _headings(table: pa.Table, options: TableOptions, value: str, columns: Codes) -> list[str]:
+    if not options.pivot:
+        return ["count" if options.agg == "count" else value]
+    texts = as_text(table[options.pivot].take(first_rows(columns)))
+    return [text or _NO_HEADING for text in texts.to_pylist()]
+
+
+def _statistic(
+    values: NDArray[np.float64], cells: Codes, agg: Statistic | None
+) -> "pd.Series[float]":
+    if agg == "geomean":
+        if (values <= 0).any():
+            raise InputError("agg: a geometric mean needs values above zero; filter with where")
+        return pd.Series(np.log(values)).groupby(cells).mean().map(np.exp)
+    groups = pd.Series(values).groupby(cells)
+    return groups.sum(min_count=1) if agg == "sum" else groups.agg(agg or "first")

@@ -1,0 +1,87 @@
+"""The table options, declared once for every route and command that returns a table."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from parsers.errors import InputError, quoted
+
+FormatName = Literal["csv", "json", "markdown", "xlsx", "parquet"]
+Statistic = Literal["median", "mean", "geomean", "min", "max", "sum", "count"]
+
+
+class TableOptions(BaseModel):
+    """Each field is a query parameter and a flag, and its description is their help."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: FormatName = Field(default="csv", description="How the table is written.")
+    layout: Literal["full", "rocrand"] = Field(
+        default="full",
+        description="`rocrand` writes the 15 columns of rocRAND's own CSV reporter.",
+    )
+    table: str | None = Field(
+        default=None, description="Which of a report's tables; the first by default."
+    )
+    rows: Literal["all", "measurements", "summary"] = Field(
+        default="all",
+        description="`measurements` leaves out aggregates. `summary` gives one row per benchmark "
+        "with its median, spread and count.",
+    )
+    pattern: list[str] = Field(
+        default=[],
+        description="A regular expression whose named groups turn a name into columns. Tried in "
+        "order, before the built-in ones.",
+    )
+    where: list[str] = Field(
+        default=[],
+        description="A condition that rows must meet: `engine=xorwow,mtgp32`, `lambda>=10`, "
+        "`mode!=dynamic`, `name~regex`, `lambda=` (empty).",
+    )
+    columns: list[str] = Field(default=[], description="The columns to keep, comma-separated.")
+    sort: list[str] = Field(
+        default=[], description="The columns to sort by; `-column` sorts downward."
+    )
+    group_by: list[str] = Field(
+        default=[], description="The columns that identify a row of the matrix."
+    )
+    pivot: str | None = Field(
+        default=None, description="The column whose values become the columns of the matrix."
+    )
+    value: str | None = Field(
+        default=None, description="The column that fills the matrix: GB/s by default, else time."
+    )
+    agg: Statistic | None = Field(
+        default=None, description="Merge different benchmarks in one cell, by this statistic."
+    )
+    strict: bool = Field(default=False, description="Make any warning about the input an error.")
+
+    @property
+    def is_grouped(self) -> bool:
+        return bool(self.group_by or self.pivot or self.agg)
+
+
+def split_list(text: str) -> list[str]:
+    """`name,"fails,%"` gives `name` and `fails,%`."""
+    try:
+        return next(csv.reader([text], skipinitialspace=True), [])
+    except csv.Error as error:
+        raise InputError(f"{quoted(text)} is not a comma-separated list: {error}") from error
+
+
+def split_lists(texts: Iterable[str]) -> list[str]:
+    """The names in a repeatable list option, each once."""
+    return list(dict.fromkeys(name for text in texts for name in split_list(text) if name))
+
+
+def require_columns(option: str, names: Iterable[str], columns: Sequence[str]) -> None:
+    """Refuse a name that is no column, listing those that are."""
+    known = set(columns)
+    for name in names:
+        if name not in known:
+            raise InputError(
+                f"{option}: there is no column {quoted(name)}; the columns are "
+                + ", ".join(map(quoted, columns))
+            )

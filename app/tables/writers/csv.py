@@ -1,0 +1,56 @@
+"""CSV that quotes only what must be quoted, and that no spreadsheet runs as a formula."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from app.tables.cells import NUMBER, as_text, is_text
+from parsers.syntax.formulas import FORMULA
+
+_SPECIAL = r'[,"\r\n]'
+_EMPTY, _COMMA, _QUOTE, _APOSTROPHE, _LINE_END, _EMPTY_LINE = pa.array(
+    ["", ",", '"', "'", "\n", '""']
+)
+
+
+def write_csv(pieces: Iterable[pa.Table]) -> Iterator[bytes]:
+    for number, piece in enumerate(pieces):
+        if number == 0:
+            yield header(text_fields(pa.array(piece.column_names, pa.string())))
+        yield lines([_fields(column.combine_chunks()) for column in piece.columns])
+
+
+def text_fields(text: pa.Array, *, always_quoted: bool = False) -> pa.Array:
+    """Each distinct text is guarded and quoted once."""
+    encoded = text.cast(pa.string()).dictionary_encode()
+    cells = encoded.dictionary
+    formulas = pc.match_substring_regex(cells, FORMULA)
+    if formulas.true_count:
+        formulas = pc.and_not(formulas, pc.match_substring_regex(cells, NUMBER))
+        cells = pc.if_else(formulas, pc.binary_join_element_wise(_APOSTROPHE, cells, _EMPTY), cells)
+    special = pc.match_substring_regex(cells, "(?s)." if always_quoted else _SPECIAL)
+    if special.true_count:
+        doubled = pc.replace_substring(cells, '"', '""')
+        in_quotes = pc.binary_join_element_wise(_QUOTE, doubled, _QUOTE, _EMPTY)
+        cells = pc.if_else(special, in_quotes, cells)
+    return cells.take(encoded.indices)
+
+
+def header(fields: pa.Array) -> bytes:
+    return f"{','.join(fields.to_pylist())}\n".encode()
+
+
+def lines(fields: Sequence[pa.Array]) -> bytes:
+    """Join columns of finished fields into rows. A null is an empty field."""
+    rows = pc.binary_join_element_wise(*fields, _COMMA, null_handling="replace")
+    if len(fields) == 1:  # Readers skip a blank line, which would lose the row.
+        rows = pc.if_else(pc.equal(rows, _EMPTY), _EMPTY_LINE, rows)
+    text = pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), _LINE_END)[0]
+    return b"".join((text.as_buffer(), b"\n")) if len(rows) else b""
+
+
+def _fields(column: pa.Array) -> pa.Array:
+    if column.null_count == len(column):
+        return pa.nulls(len(column), pa.string())
+    return text_fields(column) if is_text(column) else as_text(column)
