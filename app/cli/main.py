@@ -31,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = importlib.import_module(f"app.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"benchtable {name}", description=COMMANDS[name])
     command.configure(parser)
-    arguments = parser.parse_args(words[1:])
+    arguments = parser.parse_args(_with_sort_attached(words[1:]))
     user_errors: tuple[type[Exception], ...] = (OSError, *command.USER_ERRORS)
     try:
         return int(command.run(arguments))
@@ -44,6 +44,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+
+
+def _with_sort_attached(words: list[str]) -> list[str]:
+    """argparse would take the `-column` of `--sort -column` for a flag."""
+    attached: list[str] = []
+    for word in words:
+        if attached[-1:] == ["--sort"] and not word.startswith("--"):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
 
 
 def _overview() -> argparse.ArgumentParser:

@@ -1,0 +1,32 @@
+"""Puts the service together."""
+
+from importlib.metadata import version
+
+from fastapi import Depends, FastAPI
+from fastapi_offline import FastAPIOffline
+
+from app.api import convert, health
+from app.api.parameters import refuse_unknown_parameters
+from app.api.problems import PROBLEM_RESPONSES, answer_with_problems
+from app.api.turns import Turns
+from app.settings import Settings
+
+
+def create_app(settings: Settings) -> FastAPI:
+    app = FastAPIOffline(
+        title="benchtable",
+        version=version("benchtable"),
+        summary="Turns benchmark output into tables.",
+        redoc_url=None,
+        # Swagger UI would otherwise send the schema's address to a public validator.
+        swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True},
+    )
+    app.state.settings = settings
+    app.state.turns = Turns(settings)
+    answer_with_problems(app)
+    app.include_router(health.router)
+    for router in (convert.router,):
+        app.include_router(
+            router, dependencies=[Depends(refuse_unknown_parameters)], responses=PROBLEM_RESPONSES
+        )
+    return app

@@ -1,0 +1,119 @@
+"""A request's files, set aside on disk until it is their turn."""
+
+import zlib
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import AsyncExitStack
+from io import BytesIO
+from tempfile import SpooledTemporaryFile
+from typing import IO, Annotated, Any, NamedTuple
+
+from fastapi import Depends, Request
+from python_multipart.multipart import parse_options_header
+from starlette.formparsers import MultiPartException, MultiPartParser
+
+from app.api.parameters import CurrentSettings
+from app.settings import Settings
+from app.tables.inputs import Input
+from app.tables.options import TableOptions
+from parsers import InputError, LimitError
+from parsers.errors import quoted
+
+IN_MEMORY_BYTES = 2**20
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS
+
+
+class Upload(NamedTuple):
+    """One file. A raw body has neither a part's name nor a file name."""
+
+    part: str
+    name: str
+    file: IO[bytes]
+
+    def load(self) -> bytes:
+        self.file.seek(0)
+        return self.file.read()
+
+    def as_input(self) -> Input:
+        return Input(self.name, self.load)
+
+
+async def _uploads(request: Request, settings: CurrentSettings) -> AsyncIterator[list[Upload]]:
+    kind, parameters = parse_options_header(request.headers.get("content-type"))
+    async with AsyncExitStack() as files:
+        if kind.lower() == b"multipart/form-data" and b"boundary" in parameters:
+            yield await _parts(request, settings, files)
+        else:
+            file = files.enter_context(SpooledTemporaryFile(IN_MEMORY_BYTES))  # noqa: SIM115
+            settings.limits.check_bytes(_declared_length(request))
+            async for chunk in _bounded(request.stream(), settings):
+                settings.limits.check_bytes(file.tell() + len(chunk))
+                file.write(chunk)
+            yield [Upload("", "", file)]
+
+
+Uploads = Annotated[list[Upload], Depends(_uploads)]
+
+
+def upload_body(parts: Sequence[str], example: str | None = None) -> dict[str, Any]:
+    """The OpenAPI description of a body with these parts. With an example, it may also be raw."""
+    file = {"type": "string", "format": "binary"}
+    form = {"type": "object", "properties": dict.fromkeys(parts, file), "required": list(parts)}
+    raw = {"text/plain": {"schema": {"type": "string"}, "example": example}} if example else {}
+    content = raw | {"multipart/form-data": {"schema": form}}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+async def _parts(request: Request, settings: Settings, files: AsyncExitStack) -> list[Upload]:
+    _check_request(_declared_length(request), settings)
+    chunks = request.stream()
+    if request.headers.get("content-encoding", "").lower() == "gzip":
+        chunks = _inflated(chunks)
+    try:
+        form = await MultiPartParser(request.headers, _bounded(chunks, settings)).parse()
+    except MultiPartException as error:
+        raise InputError(
+            f"the multipart body cannot be read: {error.message} Send it as curl -F file=@FILE does"
+        ) from error
+    files.push_async_callback(form.close)
+    uploads = []
+    for part, value in form.multi_items():
+        if isinstance(value, str) and part in TableOptions.model_fields:
+            raise InputError(f"{part} is a form field here; options go in the query string")
+        if isinstance(value, str):
+            uploads.append(Upload(part, part, BytesIO(value.encode())))
+        elif value.file.tell():  # The parser rewinds each file whose end it has seen.
+            raise InputError(f"the multipart body ends inside {quoted(value.filename)}")
+        else:
+            settings.limits.check_bytes(value.size or 0)
+            uploads.append(Upload(part, value.filename or part, value.file))
+    if not uploads:
+        raise InputError("the multipart body has no file; send one as curl -F file=@FILE does")
+    return uploads
+
+
+def _declared_length(request: Request) -> int:
+    return int(request.headers.get("content-length", 0))
+
+
+def _check_request(size: int, settings: Settings) -> None:
+    if size > (most := settings.max_request_bytes):
+        raise LimitError("max_request_bytes", f"the request is larger than {most:,} bytes")
+
+
+async def _bounded(chunks: AsyncIterator[bytes], settings: Settings) -> AsyncGenerator[bytes]:
+    size = 0
+    async for chunk in chunks:
+        size += len(chunk)
+        _check_request(size, settings)
+        yield chunk
+
+
+async def _inflated(chunks: AsyncIterator[bytes]) -> AsyncGenerator[bytes]:
+    inflater = zlib.decompressobj(_GZIP_WINDOW)
+    try:
+        async for chunk in chunks:
+            while inflated := inflater.decompress(chunk, IN_MEMORY_BYTES):
+                yield inflated
+                chunk = inflater.unconsumed_tail
+    except zlib.error as error:
+        raise InputError(f"the gzip data is damaged ({error}); compress it again") from error

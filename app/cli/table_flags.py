@@ -1,0 +1,44 @@
+"""The table options as flags."""
+
+import argparse
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from app.tables.options import TableOptions
+from app.tables.writers.formats import FORMATS
+
+
+def add_table_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("table options")
+    group.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="Write to this file, by default in the format of its extension.",
+    )
+    for name, field in TableOptions.model_fields.items():
+        group.add_argument(
+            f"--{name.replace('_', '-')}",
+            default=None,
+            help=field.description,
+            **_behaviour(field.annotation),
+        )
+
+
+def table_options(arguments: argparse.Namespace) -> TableOptions:
+    """`model_fields_set` tells which options were chosen."""
+    given = {name: getattr(arguments, name) for name in TableOptions.model_fields}
+    if arguments.output and not given["format"]:
+        by_suffix = {f".{each.extension}": name for name, each in FORMATS.items()}
+        given["format"] = by_suffix.get(arguments.output.suffix.lower())
+    return TableOptions(**{name: value for name, value in given.items() if value is not None})
+
+
+def _behaviour(annotation: Any) -> dict[str, Any]:
+    if annotation is bool:
+        return {"action": "store_true"}
+    if get_origin(annotation) is list:
+        return {"action": "append"}
+    literals = (each for each in (annotation, *get_args(annotation)) if get_origin(each) is Literal)
+    return {"choices": get_args(next(literals, None)) or None}
