@@ -5,7 +5,7 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
-from app.api import convert, health
+from app.api import compare, convert, health
 from app.api.parameters import refuse_unknown_parameters
 from app.api.problems import PROBLEM_RESPONSES, answer_with_problems
 from app.api.turns import Turns
@@ -25,7 +25,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.turns = Turns(settings)
     answer_with_problems(app)
     app.include_router(health.router)
-    for router in (convert.router,):
+    for router in (convert.router, compare.router):
         app.include_router(
             router, dependencies=[Depends(refuse_unknown_parameters)], responses=PROBLEM_RESPONSES
         )

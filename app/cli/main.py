@@ -16,7 +16,12 @@ from importlib.metadata import version
 COMMANDS = {
     "convert": "turn benchmark output into a table",
     "serve": "start the HTTP service",
+    "upload": "store benchmark output in a service",
+    "compare": "compare two runs, and fail on a regression",
     "run": "measure random-number generators",
+    "worker": "run queued runner jobs",
+    "export": "write everything that is stored to an archive",
+    "import": "add an archive's runs to the database",
 }
 BAD_INPUT = 2
 
