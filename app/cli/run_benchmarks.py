@@ -52,8 +52,8 @@ def run_benchmarks(options: Options, arguments: argparse.Namespace) -> int:
             if as_table:
                 display.show_table(results)
             display.conclude(summary, results)
-    measured = any(r.outcome.benchmark.case and r.outcome.timings for r in results)
-    return 0 if measured else 1
+    subjects = [result for result in results if result.outcome.benchmark.case] or results
+    return 1 if all(result.outcome.error for result in subjects) else 0
 
 
 def _outputs(

@@ -34,8 +34,9 @@ class Benchmark:
     read_bytes: int = 0
 
     @property
-    def written_bytes(self) -> int:
-        return self.count * np.dtype(self.dtype).itemsize
+    def moved_bytes(self) -> int:
+        """What one call reads and writes."""
+        return self.read_bytes + self.count * np.dtype(self.dtype).itemsize
 
 
 @dataclass(frozen=True)

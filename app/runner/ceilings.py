@@ -29,7 +29,7 @@ def fill(machine: Machine, size_bytes: int) -> Benchmark:
 
 
 def subtract_scalar(machine: Machine, size_bytes: int) -> Benchmark:
-    """Reads `size_bytes` and writes as many. Its rate counts both, its share only the writes."""
+    """Reads `size_bytes` and writes as many. Its rate counts both."""
     count = size_bytes // 4
 
     def ramp() -> NDArray[np.int32]:

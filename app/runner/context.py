@@ -2,7 +2,10 @@
 
 import os
 import platform
+import re
+from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 
 from app.runner.backend import Backend
 from app.runner.options import Options
@@ -38,6 +41,15 @@ def describe_run(backend: Backend, options: Options) -> Context:
         "executable": f"benchtable run {options.api}-api",
         "num_cpus": os.cpu_count() or 1,
         "load_avg": list(os.getloadavg()) if hasattr(os, "getloadavg") else [],
+        "cpu_name": _cpu_name(),
         **backend.context,
         **{key: str(value) for key, value in settings.items()},
     }
+
+
+def _cpu_name() -> str:
+    # On Linux, `platform` knows only the architecture.
+    with suppress(OSError):
+        if found := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
+            return found[1]
+    return platform.processor() or platform.machine()

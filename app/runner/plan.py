@@ -14,7 +14,7 @@ from app.runner.cases import Case
 from app.runner.errors import RunnerError
 from app.runner.moments import check_moments
 from app.runner.options import Options
-from app.runner.selection import select
+from app.runner.selection import matching, select
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Plan:
 
 
 def make_plan(backend: Backend, options: Options) -> Plan:
+    """The ceilings run whatever is selected, and alone if the filter matches only them."""
     chosen = []
     left_out = defaultdict(list)
     for case in select(backend, options):
@@ -37,17 +38,25 @@ def make_plan(backend: Backend, options: Options) -> Plan:
         if reason := backend.generators.refusal(case):
             left_out[reason].append(case)
         elif benchmark.count == 0:
-            left_out["--size is less than one value for each dimension"].append(case)
+            left_out["--size is less than one value (for Sobol, in each dimension)"].append(case)
         else:
             chosen.append(benchmark)
-    if not chosen:
+    if left_out and not chosen:
         raise RunnerError(f"every selected benchmark is left out: {'; '.join(left_out)}")
     # Caches make the fill rate depend on the size, so each size gets a fill of its own.
     int32_bytes = _whole_words(backend.effort.size * (1 if options.byte_size else 4))
     sizes = sorted({int32_bytes, *(benchmark.fill_bytes for benchmark in chosen)})
     fills = [ceilings.fill(backend.machine, size_bytes) for size_bytes in sizes]
-    subtraction = ceilings.subtract_scalar(backend.machine, int32_bytes)
-    return Plan([*fills, subtraction, *chosen], dict(left_out))
+    yardsticks = [*fills, ceilings.subtract_scalar(backend.machine, int32_bytes)]
+    names = [benchmark.name for benchmark in yardsticks]
+    if not chosen and (
+        options.engines or options.distributions or not matching(names, options.filter)
+    ):
+        raise RunnerError(
+            f"nothing in the {backend.name} backend's {options.api} API matches --engine, --dis "
+            "and --benchmark_filter together; --benchmark_list_tests without them prints every name"
+        )
+    return Plan([*yardsticks, *chosen], dict(left_out))
 
 
 def _benchmark(case: Case, backend: Backend, options: Options) -> Benchmark:

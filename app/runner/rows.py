@@ -23,9 +23,9 @@ AGGREGATES: dict[str, Callable[[Sequence[float]], float]] = {
 }
 
 
-def write_rates(outcome: Outcome, trials: int) -> list[float]:
-    """Bytes written per second, for each repetition."""
-    return [outcome.benchmark.written_bytes * trials / t.real_time_s for t in outcome.timings]
+def byte_rates(outcome: Outcome, trials: int) -> list[float]:
+    """Bytes per second, for each repetition."""
+    return [outcome.benchmark.moved_bytes * trials / t.real_time_s for t in outcome.timings]
 
 
 def rows_of(outcome: Outcome, family: int, trials: int, fill_rate: float | None) -> list[Row]:
@@ -54,13 +54,13 @@ def rows_of(outcome: Outcome, family: int, trials: int, fill_rate: float | None)
             "iterations": timing.iterations,
             "real_time": timing.real_time_s * 1e3,
             "cpu_time": timing.cpu_time_s * 1e3,
-            "bytes_per_second": rate + outcome.benchmark.read_bytes * trials / timing.real_time_s,
+            "bytes_per_second": rate,
             "items_per_second": outcome.benchmark.count * trials / timing.real_time_s,
             **({SHARE: rate / fill_rate} if fill_rate else {}),
             **label,
         }
         for index, (timing, rate) in enumerate(
-            zip(outcome.timings, write_rates(outcome, trials), strict=True)
+            zip(outcome.timings, byte_rates(outcome, trials), strict=True)
         )
     ]
     if len(rows) == 1:

@@ -15,7 +15,7 @@ SAME_DISTRIBUTION = {"uniform-ullong": "uniform-long-long", "uniform-long-long":
 
 
 def select(backend: Backend, options: Options) -> list[Case]:
-    """The chosen cases, one per lambda. An unknown name or an empty result is an error."""
+    """The chosen cases, one per lambda. An unknown name is an error."""
     matrix = list(backend.generators.cases())
     place = f"the {backend.name} backend's {options.api} API"
     engines = [case.engine.name for case in matrix]
@@ -29,14 +29,8 @@ def select(backend: Backend, options: Options) -> list[Case]:
         if case.engine.name in engines and case.distribution.name in drawn
         for lambda_ in (lambdas if case.distribution.law == "poisson" else [None])
     ]
-    if options.filter not in ("", "all"):
-        cases = _filtered(cases, options.filter)
-    if not cases:
-        raise RunnerError(
-            f"nothing in {place} matches --engine, --dis and --benchmark_filter together; "
-            "--benchmark_list_tests without them prints every name"
-        )
-    return cases
+    wanted = matching([case.name for case in cases], options.filter)
+    return [case for case in cases if case.name in wanted]
 
 
 def _named(
@@ -51,19 +45,21 @@ def _named(
     return [name if name in known else aliases[name] for name in asked]
 
 
-def _filtered(cases: list[Case], expression: str) -> list[Case]:
+def matching(names: Sequence[str], expression: str) -> set[str]:
     """As in Google Benchmark: a search anywhere in the name, inverted by a leading minus."""
+    if expression in ("", "all"):
+        return set(names)
     import regex  # Only here, so that self-check needs no more than NumPy and the GPU packages.
 
     wanted = not expression.startswith("-")
     deadline = monotonic() + FILTER_TIME_LIMIT_S
     try:
         pattern = regex.compile(expression.removeprefix("-"))
-        return [
-            case
-            for case in cases
-            if bool(pattern.search(case.name, timeout=max(0, deadline - monotonic()))) == wanted
-        ]
+        return {
+            name
+            for name in names
+            if bool(pattern.search(name, timeout=max(0, deadline - monotonic()))) == wanted
+        }
     except (regex.error, RecursionError) as error:
         raise RunnerError(
             f"--benchmark_filter {expression!r} is not a regular expression: {error}"

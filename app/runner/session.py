@@ -8,7 +8,7 @@ from app.runner.backend import Backend
 from app.runner.benchmark import Outcome, run_benchmark
 from app.runner.options import Options
 from app.runner.plan import Plan
-from app.runner.rows import Row, rows_of, write_rates
+from app.runner.rows import Row, byte_rates, rows_of
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ def run_plan(plan: Plan, backend: Backend, address: int, options: Options) -> It
     fill_rates: dict[int, float | None] = {}
     for family, benchmark in enumerate(plan.benchmarks):
         outcome = run_benchmark(benchmark, backend, address, options)
-        rates = write_rates(outcome, trials)
+        rates = byte_rates(outcome, trials)
         # The first benchmark of each size is its fill. If that failed, there are no shares.
         fill_rate = fill_rates.setdefault(
             benchmark.fill_bytes, statistics.median(rates) if rates else None

@@ -40,6 +40,12 @@ class CudaRuntime:
         except (RuntimeError, BenchmarkError) as error:
             cause = error if isinstance(error, BenchmarkError) else "no NVIDIA driver was found"
             raise UnavailableError(f"{cause}; check that nvidia-smi shows a GPU") from error
+        version, needed = self._call("cuDriverGetVersion"), driver.CUDA_VERSION // 1000
+        if version // 1000 < needed:
+            raise UnavailableError(
+                f"the NVIDIA driver supports CUDA {version // 1000}, but the installed packages "
+                f"are for CUDA {needed}; update the driver"
+            )
         if ordinal >= count:
             raise RunnerError(f"--device is {ordinal}, but CUDA sees {count}, numbered from 0")
 
@@ -51,7 +57,7 @@ class CudaRuntime:
         attributes = {
             f"hdp_{key}": self._call(
                 "cuDeviceGetAttribute",
-                driver.CUdevice_attribute[f"CU_DEVICE_ATTRIBUTE_{name}"],
+                getattr(driver.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}"),
                 device,
             )
             for key, name in ATTRIBUTES.items()
@@ -61,7 +67,7 @@ class CudaRuntime:
             "hdp_name": self._call("cuDeviceGetName", 256, device).partition(b"\0")[0].decode(),
             "hdp_total_global_mem": str(self._call("cuDeviceTotalMem", device)),
             **{key: str(value) for key, value in attributes.items()},
-            "cuda_driver_version": str(self._call("cuDriverGetVersion")),
+            "cuda_driver_version": str(version),
         }
 
     def compiler(self) -> Compiler:

@@ -41,6 +41,16 @@ def kernel_macros(vendor: Vendor, engine: Engine, threads: int) -> list[str]:
     ]
 
 
+def _unmet(case: Case, options: Options) -> Iterator[str]:
+    """The settings in the context that this case's kernel does not follow."""
+    if options.offset and case.engine.layout in ("mtgp32", "lfsr113"):
+        yield "offset ignored"
+    if options.offset % 4 and case.mode == VECTORIZED:
+        yield "offset rounded down to a multiple of 4"
+    if case.engine.layout == "lfsr113":
+        yield "seed ignored"
+
+
 class DeviceApi:
     def __init__(self, gpu: Gpu, library: Library, options: Options) -> None:
         self._gpu = gpu
@@ -90,8 +100,7 @@ class DeviceApi:
                 )
             if case.distribution.kernel == "discrete":
                 job.input = held.enter_context(self._library.discrete_table(case.lambda_))
-            ignored = options.offset and engine.layout in ("mtgp32", "lfsr113")
-            yield Workload(call, f"{grid}; offset ignored" if ignored else str(grid))
+            yield Workload(call, "; ".join([str(grid), *_unmet(case, options)]))
 
     def grid(self, case: Case) -> Grid:
         """Sized to the card for a tuned kernel, and as in rocRAND's benchmark for the others."""
