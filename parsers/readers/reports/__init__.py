@@ -1,5 +1,13 @@
 """Performance reports of other programs, which give tables of their own."""
 
 from parsers.reader import Reader
+from parsers.readers.reports.mindspore import channel_reader, kernel_reader
+from parsers.readers.reports.ngraph import reader as placement_reader
+from parsers.readers.reports.simai import stdout
 
-READERS: tuple[Reader, ...] = ()
+READERS: tuple[Reader, ...] = (
+    stdout.READER,
+    placement_reader.READER,
+    channel_reader.READER,
+    kernel_reader.READER,
+)

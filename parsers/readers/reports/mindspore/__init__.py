@@ -1,0 +1,1 @@
+"""The data channel report and the CPU kernel timings in a MindSpore log."""
