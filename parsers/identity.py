@@ -19,6 +19,7 @@ _SETTINGS = {
     "dimensions": "1",
     "blocks": "",
     "threads": "",
+    "primbench_algorithm": "",
 }
 
 

@@ -41,6 +41,7 @@ def read(data: bytes, *, patterns: Sequence[str] = (), limits: Limits | None = N
     results = []
     charts: list[Chart] = []
     sources: dict[str, dict[str, Any]] = {}
+    with_rows = sum(reading.rows is not None for reading in readings.values())
     for name, reading in readings.items():
         warnings += reading.warnings
         titles = {t: f"{name}.{t}" if t in tables else t for t in reading.tables}
@@ -49,7 +50,7 @@ def read(data: bytes, *, patterns: Sequence[str] = (), limits: Limits | None = N
             limits.check_table(table.num_rows, table.num_columns)
             tables[titles[title]] = table
         if reading.rows is not None:
-            runs = _runs(reading)
+            runs = _runs(reading, len(sources), is_alone=with_rows == 1)
             results.append(build_results(reading, list(runs), compiled, limits, warnings))
             sources |= runs
     if results:
@@ -64,11 +65,13 @@ def read(data: bytes, *, patterns: Sequence[str] = (), limits: Limits | None = N
     )
 
 
-def _runs(reading: Reading) -> dict[str, dict[str, Any]]:
-    if len(reading.contexts) < 2 and not reading.run_names:
+def _runs(reading: Reading, earlier: int, *, is_alone: bool) -> dict[str, dict[str, Any]]:
+    """Each run's name and context, if the input has several. Formats in one log share the count."""
+    contexts = reading.contexts or [{}]
+    if is_alone and len(contexts) < 2 and not reading.run_names:
         return {}
-    names = reading.run_names or [f"run {n}" for n, _ in enumerate(reading.contexts, 1)]
-    return dict(zip(names, reading.contexts, strict=True))
+    names = reading.run_names or [f"run {n}" for n, _ in enumerate(contexts, earlier + 1)]
+    return dict(zip(names, contexts, strict=True))
 
 
 def _readings(source: Source) -> tuple[dict[str, Reading], list[str]]:

@@ -77,9 +77,13 @@ def too_tangled(text: str, limits: Limits) -> bool:
     """Each open bracket can cost a scan of the name, so past the limit it is left whole."""
     brackets = _BRACKET.findall(text)
     return len(brackets) > limits.max_nesting and any(
-        max(accumulate((b == opening) - (b == closing) for b in brackets)) > limits.max_nesting
-        for opening, closing in ("<>", "()", "{}", "[]")
+        _deepest(brackets, *pair) > limits.max_nesting for pair in ("<>", "()", "{}", "[]")
     )
+
+
+def _deepest(brackets: list[str], opening: str, closing: str) -> int:
+    steps = ((bracket == opening) - (bracket == closing) for bracket in brackets)
+    return max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0))
 
 
 def _columns(body: str) -> dict[str, str | None]:

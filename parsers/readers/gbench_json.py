@@ -1,14 +1,15 @@
 """Google Benchmark's JSON, also when it is cut off or a program has printed into it."""
 
+import json
 from typing import Any
 
 import regex
 
-from parsers.errors import counted
 from parsers.reader import Reader, Reading
 from parsers.readers.gbench_json_rows import JsonRows
-from parsers.results.rows import NO_BENCHMARKS, RowCollector
+from parsers.results.rows import RowCollector, why_empty
 from parsers.source import Source
+from parsers.syntax.lines import IgnoredLines
 from parsers.syntax.loose_json import CutOffError, LooseJson
 
 _DOCUMENT = regex.compile(r'\{\s*+"(?:context|benchmarks)"\s*+:')
@@ -17,10 +18,9 @@ _BENCHMARKS = regex.compile(r'"benchmarks"\s*+:')
 _LIST_END = r"\](?=\s*+(?:\}|,\s*+\"|\Z))"
 _AT_LIST_END = regex.compile(_LIST_END)
 _AFTER_NOISE = regex.compile(
-    rf'\{{\s*+"(?:name|context)"\s*+:|(?<=^\s*){_LIST_END}|\]\s*+\}}\s*+\Z', regex.M
+    rf'\{{\s*+"(?:name|context)"\s*+:|{_LIST_END}(?<=^[ \t]*\])|\]\s*+\}}\s*+\Z', regex.M
 )
 _OTHER_VALUE = regex.compile(r'(?:"[^"\n]*+"|[-\d.]++|null|true|false)\s*+[,\]]|\[\s*+[\[\]{]')
-_PRINTED_LINE = regex.compile(r"[^\s,].*+")
 # "D:\temp\new" is valid JSON, but no path holds a tab or a line feed.
 _UNESCAPED_PATH = regex.compile(r'"executable": "((?:[^"\\\n]++|\\\\)*+\\[bfnrt][^"\n]*+)"')
 
@@ -42,6 +42,11 @@ def _recognises(source: Source) -> bool:
     return _start(source.text) is not None
 
 
+def _without_nan(context: dict[str, Any]) -> dict[str, Any]:
+    """The context is stored and served as JSON, which has no NaN or Infinity."""
+    return dict(json.loads(json.dumps(context), parse_constant=lambda _: None))
+
+
 class _Documents:
     """Walks one document after another, counting the lines that belong to none."""
 
@@ -49,8 +54,7 @@ class _Documents:
         self.rows = RowCollector(source.limits)
         self.contexts: list[dict[str, Any]] = []
         self.warnings: list[str] = []
-        self.ignored = 0
-        self.first_ignored = 0
+        self.ignored = IgnoredLines(source)
         self._cursor = LooseJson(source, 0)
         self._row_reader = JsonRows(self._cursor, self.rows)
 
@@ -65,7 +69,7 @@ class _Documents:
                 start = following.start() if following else None
             self._ignore_until(len(cursor.text))
         except CutOffError as error:
-            self.warnings.append(f"{error}, so the run did not finish; only whole rows are kept")
+            self.warnings.append(error.warning())
 
     def _document(self) -> None:
         cursor = self._cursor
@@ -78,7 +82,7 @@ class _Documents:
             elif isinstance(value := cursor.field(1), dict) and key == "context":
                 if path := _UNESCAPED_PATH.search(cursor.text, start, cursor.position):
                     value["executable"] = path[1]
-                self.contexts[-1] = value
+                self.contexts[-1] = _without_nan(value)
             elif key == "context" and value is not None:
                 raise cursor.source.error(start, '"context" is not an object')
 
@@ -108,24 +112,18 @@ class _Documents:
                 row_is_due = True
 
     def _ignore_until(self, end: int) -> None:
-        cursor = self._cursor
-        for line in _PRINTED_LINE.finditer(cursor.text, cursor.position, end):
-            self.first_ignored = self.first_ignored if self.ignored else line.start()
-            self.ignored += 1
-        cursor.position = end
+        self.ignored.add_between(self._cursor.position, end)
+        self._cursor.position = end
 
 
 def _read(source: Source) -> Reading:
     documents = _Documents(source)
     documents.read()
-    warnings = documents.warnings
-    if documents.ignored:
-        warnings.append(
-            f"ignored {counted(documents.ignored, 'line')} of text around the JSON rows, first "
-            f"line {source.line(documents.first_ignored)}; --benchmark_out=FILE keeps them apart"
-        )
-    cause = f"no benchmarks in the file: {'; '.join(warnings)}" if warnings else NO_BENCHMARKS
-    return Reading(rows=documents.rows.table(cause), contexts=documents.contexts, warnings=warnings)
+    warnings = documents.warnings + documents.ignored.warnings(
+        "around the JSON rows", "--benchmark_out=FILE keeps them apart"
+    )
+    rows = documents.rows.table(why_empty(warnings))
+    return Reading(rows=rows, contexts=documents.contexts, warnings=warnings)
 
 
 READER = Reader("google-benchmark-json", _recognises, _read)

@@ -11,8 +11,10 @@ from parsers.results.rows import LIBRARY_FIELDS, RowCollector
 from parsers.syntax.loose_json import LooseJson
 
 _CHUNK = 2**20
+_COUNTERS_PER_CHUNK = 64
 _ROW_END = regex.compile(r"\}(?=\s*+(?:,\s*+\{|\]))")
-_BARE_NAN = regex.compile(r'(?<!\\)": NaN')
+# The quote must close a key: it is neither escaped nor the start of a string.
+_BARE_NAN = regex.compile(r'": NaN(?<![\\\s:,{]": NaN)')
 # German locales write a thousand as 1.000, which JSON reads as one.
 _DOTTED_THOUSANDS = regex.compile(r"\d{1,3}\.\d{3}")
 _EXPECTED = {
@@ -21,8 +23,9 @@ _EXPECTED = {
     pa.float64(): "a number",
     pa.bool_(): "true or false",
 }
-# The library always writes these. A number under another text field's name is a user's counter.
-_NEVER_COUNTERS = ("name", "run_name", "run_type", "time_unit")
+# The library always writes these. Under another field's name, a number of the wrong kind is a
+# user's counter: versions before 1.5 have no "threads" of their own to come first.
+_NEVER_COUNTERS = ("name", "run_name", "run_type", "time_unit", "iterations")
 _ROW_DEPTH = 3
 
 
@@ -33,26 +36,33 @@ class JsonRows:
         self._cursor = cursor
         self._rows = rows
         self._careful_until = 0
+        self._wasted = 0
 
     def read(self, run: int) -> None:
         """Read the row at the cursor, and as many after it as can be had at once."""
-        if self._cursor.position < self._careful_until:
+        start = self._cursor.position
+        if start < self._careful_until:
             self._read_one(run)
         elif not self._read_many(run):
             # Most often the row has a counter not seen yet, and the rest can still go at once.
+            # Each try costs a chunk, so they are rationed in case every row has a new counter.
+            self._wasted += self._careful_until - start
             known = len(self._rows.counter_names)
             self._read_one(run)
-            if len(self._rows.counter_names) > known:
+            if len(self._rows.counter_names) > known and self._wasted < start + 4 * _CHUNK:
                 self._careful_until = 0
 
     def _read_many(self, run: int) -> bool:
         """Arrow's parser frees the interpreter lock, and refuses repeated keys and wrong types."""
         text, start = self._cursor.text, self._cursor.position
-        if boundary := _ROW_END.search(text, start + _CHUNK):
+        # Every row gets a cell for every counter, before any limit is checked.
+        size = _CHUNK // (1 + len(self._rows.counter_names) // _COUNTERS_PER_CHUNK)
+        stop = min(start + 2 * size, len(text))
+        if boundary := _ROW_END.search(text, start + size, stop):
             end = boundary.end()
         else:
-            end = text.rfind("}", start, max(text.rfind("]", start), 0) or len(text)) + 1
-        self._careful_until = end or len(text)
+            end = text.rfind("}", start, max(text.rfind("]", start, stop), 0) or stop) + 1
+        self._careful_until = end or stop
         counters = [name for name in self._rows.counter_names if name not in LIBRARY_FIELDS]
         columns = _parse(text[start:end], LIBRARY_FIELDS | dict.fromkeys(counters, pa.float64()))
         if columns is None:
@@ -76,8 +86,7 @@ class JsonRows:
             try:
                 fields[key] = _typed(key, value, cursor.text[position : cursor.position])
             except ValueError as expected:
-                if cursor.text.find("}", cursor.position) < 0:
-                    raise cursor.unexpected("the rest of the row") from None
+                cursor.check_not_cut_off()
                 shown = cursor.text[position : cursor.position] if type(value) is float else None
                 message = f"{quoted(key)} is {shown or quoted(value)}, expected {expected}"
                 raise cursor.source.error(position, message) from None
@@ -105,8 +114,10 @@ def _parse(chunk: str, fields: dict[str, pa.DataType]) -> dict[str, pa.Array] | 
 
 
 def _is_counter(key: str, value: object) -> bool:
-    holds_no_number = LIBRARY_FIELDS[key] in (pa.string(), pa.bool_())
-    return type(value) is float and holds_no_number and key not in _NEVER_COUNTERS
+    if type(value) is not float or key in _NEVER_COUNTERS:
+        return False
+    is_count = LIBRARY_FIELDS[key] == pa.int64()
+    return not value.is_integer() if is_count else LIBRARY_FIELDS[key] != pa.float64()
 
 
 def _typed(key: str, value: Any, written: str) -> Any:

@@ -1,7 +1,7 @@
 """Tells aggregates from measurements where the format does not say."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -44,16 +44,20 @@ def _declared(name: str, row: dict[str, str | None]) -> str | None:
 
 def guess_aggregates(names: Sequence[str], iterations: Sequence[int | None]) -> list[str | None]:
     """A suffix alone proves nothing, as a benchmark may be called `BM_mean`; siblings do."""
-    counts = Counter(names)
+    counts = dict(zip(names, iterations, strict=True))
+    repeated = {name for name, following in pairwise(names) if name == following}
     found: list[str | None] = []
     open_stem, open_iterations = None, None
     for name, count in zip(names, iterations, strict=True):
         stem, _, suffix = name.rpartition("_")
-        if stem and suffix in _BUILT_IN and _has_aggregates(stem, counts):
+        if stem and suffix in _BUILT_IN and (stem in repeated or _has_aggregates(stem, counts)):
             found.append(suffix)
             open_stem, open_iterations = f"{stem}_", count
-        elif open_stem and name.startswith(open_stem) and count == open_iterations:
+        elif (
             # A user's own statistic follows the built-in ones, with their iteration count.
+            (open_stem and name.startswith(open_stem) and count == open_iterations)
+            and (name not in repeated and "/" not in name[len(open_stem) :])
+        ):
             found.append(name.removeprefix(open_stem))
         else:
             found.append(None)
@@ -61,6 +65,8 @@ def guess_aggregates(names: Sequence[str], iterations: Sequence[int | None]) -> 
     return found
 
 
-def _has_aggregates(stem: str, counts: Counter[str]) -> bool:
-    siblings = f"{stem}_mean" in counts and f"{stem}_stddev" in counts
-    return siblings or counts[stem] > 1 or _LIBRARY_ENDING.match(stem) is not None
+def _has_aggregates(stem: str, counts: Mapping[str, int | None]) -> bool:
+    """Aggregates share one iteration count, but the oldest versions leave it 0 on `stddev`."""
+    spreads = [counts[name] for name in (f"{stem}_stddev", f"{stem}_cv") if name in counts]
+    siblings = f"{stem}_mean" in counts and any(n in (counts[f"{stem}_mean"], 0) for n in spreads)
+    return siblings or _LIBRARY_ENDING.match(stem) is not None

@@ -1,7 +1,7 @@
 """Collects a reader's rows under Google Benchmark's field names, which all formats translate to."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -12,21 +12,27 @@ from parsers.limits import Limits
 
 NO_BENCHMARKS = "no benchmarks ran; --benchmark_filter may have matched nothing"
 NANOSECONDS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
+COMPLEXITIES = ("(1)", "N", "N^2", "N^3", "lgN", "NlgN", "f(N)")
 COUNTER = "counter:"
 
 _TEXT = ("name", "run_name", "run_type", "aggregate_name", "aggregate_unit", "time_unit")
 _MESSAGES = ("label", "error_message", "skip_message", "big_o")
 _COUNTS = ("family_index", "per_family_instance_index", "repetitions", "repetition_index")
-_MEASURES = ("real_time", "cpu_time", "bytes_per_second", "items_per_second")
+MEASURES = ("real_time", "cpu_time", "bytes_per_second", "items_per_second")
 LIBRARY_FIELDS: dict[str, pa.DataType] = {
     **dict.fromkeys((*_TEXT, *_MESSAGES), pa.string()),
     **dict.fromkeys((*_COUNTS, "threads", "iterations"), pa.int64()),
-    **dict.fromkeys((*_MEASURES, "real_coefficient", "cpu_coefficient", "rms"), pa.float64()),
+    **dict.fromkeys((*MEASURES, "real_coefficient", "cpu_coefficient", "rms"), pa.float64()),
     **dict.fromkeys(("error_occurred", "skipped"), pa.bool_()),
 }
 # CSV and console text also fit real time. `run` indexes the reading's contexts.
 _FIELDS = LIBRARY_FIELDS | {"real_rms": pa.float64(), "run": pa.int64()}
 _BATCH_ROWS = 4096
+
+
+def why_empty(warnings: Sequence[str]) -> str:
+    """The cause to give if a reading with these warnings has no rows."""
+    return f"no benchmarks in the file: {'; '.join(warnings)}" if warnings else NO_BENCHMARKS
 
 
 class RowCollector:

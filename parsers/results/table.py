@@ -65,7 +65,7 @@ def build_results(
     }
     columns |= {name: derived[name] if name in derived else rows[name] for name in FIXED_COLUMNS}
     if sources:
-        columns["source"] = pa.array(sources, pa.string()).take(rows["run"])
+        columns["source"] = pa.array(sources, pa.string()).take(rows["run"].fill_null(0))
     _add_counters(columns, rows)
     limits.check_table(rows.num_rows, len(columns))
     results = pa.table(columns)
@@ -85,14 +85,20 @@ def _split_each(
 
 
 def _add_counters(columns: dict[str, pa.Array], rows: pa.Table) -> None:
-    for field in rows.column_names:
-        if field.startswith(COUNTER):
-            name = field.removeprefix(COUNTER)
-            name = free_name(f"counter_{name}" if is_reserved(name) else name, columns, "counter_")
-            columns[name] = _without_nan(rows[field])
-    for name in COMPLEXITY_COLUMNS:
-        if rows[name].null_count < rows.num_rows:
-            columns[name] = _without_nan(rows[name])
+    counters = {
+        f.removeprefix(COUNTER): rows[f] for f in rows.column_names if f.startswith(COUNTER)
+    }
+    fits = {n: rows[n] for n in COMPLEXITY_COLUMNS if rows[n].null_count < rows.num_rows}
+    timed = rows["real_time"].is_valid()
+    if "rms" in fits and rows["rms"].filter(timed).drop_null():
+        # On a row with a time it is no fit's error, but a user's counter.
+        nothing = pa.scalar(None, pa.float64())
+        counters[free_name("rms", counters, "counter_")] = pc.if_else(timed, rows["rms"], nothing)
+        fits["rms"] = pc.if_else(timed, nothing, rows["rms"])
+    for name, values in counters.items():
+        name = free_name(f"counter_{name}" if is_reserved(name) else name, columns, "counter_")
+        columns[name] = _without_nan(values)
+    columns |= {name: _without_nan(values) for name, values in fits.items()}
 
 
 def _without_nan(values: pa.Array) -> pa.Array:

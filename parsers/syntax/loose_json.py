@@ -20,9 +20,11 @@ _TO_LINE_END = regex.compile(r'"(?P<text>[^\n]*)"(?=[ \t]*+(?:,[ \t]*+\n\s*+"|\n
 _STRING = regex.compile(_ESCAPED + r"(?=\s*+[,}\]])")
 _KEY = regex.compile(_ESCAPED + r"\s*+:")
 _UNESCAPED_KEY = regex.compile(r'"(?P<text>[^\n]*?)":')
-_GROUPED = regex.compile(r"-?\d{1,3}(?:,\d{3}){1,6}(?=\s*+(?:,\s*+\"|\}))")
-_NUMBER = regex.compile(r"(?P<digits>-?\d++)(?P<fraction>(?:\.\d++)?(?:[eE][-+]?\d++)?)(?P<pct>%?)")
-_NOT_FINITE = regex.compile(r"(?i)(?P<word>-?(?:nan|inf(?:inity)?))(?:\(\w*+\))?")
+_GROUPED = regex.compile(r"(?a)-?\d{1,3}(?:,\d{3}){1,6}(?=\s*+(?:,\s*+\"|\}))")
+_NUMBER = regex.compile(
+    r"(?P<digits>-?\d++)(?P<fraction>(?:\.\d++)?(?:[eE][-+]?\d++)?)(?P<pct>%?)", regex.ASCII
+)
+_NOT_FINITE = regex.compile(r"(?ai)(?P<word>-?(?:nan|inf(?:inity)?))(?:\(\w*+\))?")
 # A brace inside the text's last string closes no object.
 _LAST_STRING = regex.compile(r'"(?:[^"\\]++|\\.)*+[\\"]?\Z')
 _WORDS = {"true": True, "false": False, "null": None}
@@ -31,6 +33,10 @@ _MAX_INTEGER_DIGITS = 20
 
 class CutOffError(InputError):
     """The text ends inside a value."""
+
+    def warning(self) -> str:
+        """What to say when the rows before the cut are kept."""
+        return f"{self}, so the run did not finish; only whole rows are kept"
 
 
 class LooseJson:
@@ -100,11 +106,14 @@ class LooseJson:
             document.setdefault(key, self.field(depth + 1))
         return document
 
-    def unexpected(self, wanted: str) -> InputError:
-        """The error for what stands here. With no object closed after it, the text was cut off."""
+    def check_not_cut_off(self) -> None:
+        """Raise `CutOffError` if no object closes after this point."""
         if self.text.find("}", self.position) < 0 or _LAST_STRING.match(self.text, self.position):
-            line = self.source.line(self.position)
-            return CutOffError(f"the JSON is cut off at line {line}")
+            raise CutOffError(f"the JSON is cut off at line {self.source.line(self.position)}")
+
+    def unexpected(self, wanted: str) -> InputError:
+        """The error for what stands here, unless the text was cut off."""
+        self.check_not_cut_off()
         found = self.text[self.position : self.position + 40].partition("\n")[0]
         hint = "; run the benchmark with LC_ALL=C if it is part of a number"
         is_numeric = found.lstrip(".,'")[:1].isdigit()

@@ -1,0 +1,149 @@
+"""benchtable's own CSV: whole, narrowed by `columns`, or saved again by a spreadsheet."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from parsers.errors import counted
+from parsers.reader import Reader, Reading
+from parsers.readers import gbench_csv
+from parsers.readers.benchtable_csv_columns import KNOWN, MEASURED, Columns, NameCells, splits_of
+from parsers.results.columns import COMPLEXITY_COLUMNS, GIBIBYTES, GIGABYTES
+from parsers.results.rows import MEASURES, NANOSECONDS, RowCollector, why_empty
+from parsers.source import Source
+from parsers.syntax.cells import HeaderSearch
+from parsers.syntax.delimited import Layout, Record, Sheet
+from parsers.syntax.formulas import unguarded
+
+_BYTES = {GIBIBYTES: 2.0**30, GIGABYTES: 1e9}
+_TIMES = ("real_time", "cpu_time")
+_STATUSES = ("ok", "error", "skipped")
+_TOLERANCE = 1e-4
+
+
+def _accepts(names: Sequence[str]) -> bool:
+    """Any header with one of our measures, unless it is another program's."""
+    present = set(names)
+    if present.issuperset(_BYTES):
+        return True
+    if gbench_csv.has_columns(names):
+        return present.issuperset(("benchmark", "status"))
+    names_rows = present.intersection(("name", "benchmark", "engine", "family", *_BYTES))
+    return bool(names_rows and present.intersection(MEASURED)) and "gib_per_second" not in present
+
+
+def _is_row(record: Record) -> bool:
+    if "status" in record.part.columns:
+        return bool(record["status"]) and sum(map(bool, record.cells)) > 1
+    named = record["name"] or record["benchmark"] or record["engine"]
+    return bool(named) and len(record.cells) >= len(record.part.columns)
+
+
+def _is_whole(record: Record) -> bool:
+    """Google Sheets leaves out the last line end. A last cell that is a known word is complete."""
+    names, cells = record.part.header.names, record.cells
+    if len(cells) != len(names):
+        return False
+    if names[-1] == "benchmark":
+        return Columns(record.part).derived_key(record) == unguarded(cells[-1])
+    return names[-1] == "status" and cells[-1] in _STATUSES
+
+
+_LAYOUT = Layout(
+    header=HeaderSearch(MEASURED, KNOWN, _accepts),
+    numeric=MEASURED,
+    is_row=_is_row,
+    is_whole=_is_whole,
+)
+
+
+def _fields(record: Record, columns: Columns) -> dict[str, Any]:
+    texts = ("label", "error_message", "big_o")
+    fields: dict[str, Any] = {name: unguarded(record[name]) or None for name in texts}
+    fields |= {name: record.whole(name) for name in ("iterations", "repetition_index", "threads")}
+    fields |= {name: record.number(name) for name in (*MEASURES, *COMPLEXITY_COLUMNS[1:])}
+    status, unit = record["status"].strip().lower(), record["time_unit"].strip()
+    if status and status not in _STATUSES:
+        raise record.unexpected("status", "ok, error or skipped")
+    if unit and unit not in NANOSECONDS:
+        raise record.unexpected("time_unit", f"one of {', '.join(NANOSECONDS)}")
+    fields |= {"name": columns.name(record), "time_unit": unit or None}
+    fields["error_occurred"] = status == "error" or record.flag("error_occurred")
+    fields["skipped"] = status == "skipped"
+    if "aggregate" in record.part.columns:
+        fields["aggregate_name"] = unguarded(record["aggregate"]) or None
+        fields["run_type"] = "aggregate" if fields["aggregate_name"] else "iteration"
+    if unit:
+        fields["aggregate_unit"] = "time"
+    elif "time_unit" in record.part.columns and any(fields[t] is not None for t in _TIMES):
+        if fields.get("run_type") == "iteration":
+            raise record.unexpected("time_unit", f"one of {', '.join(NANOSECONDS)}")
+        fields |= {"run_type": "aggregate", "aggregate_unit": "percentage"}
+    return fields | _from_derived(record, columns, unit)
+
+
+def _from_derived(record: Record, columns: Columns, unit: str) -> dict[str, Any]:
+    """A narrowed table may have only the columns that were derived from the ones as given."""
+    fields: dict[str, Any] = {}
+    present = record.part.columns
+    if "bytes_per_second" not in present and columns.throughput:
+        speed = record.number(columns.throughput)
+        fields["bytes_per_second"] = None if speed is None else speed * _BYTES[columns.throughput]
+    for time in _TIMES:
+        if f"{time}_ns" in present and not (time in present and "time_unit" in present):
+            nanoseconds = record.number(f"{time}_ns")
+            fields[time] = None if nanoseconds is None else nanoseconds / NANOSECONDS.get(unit, 1)
+    return fields
+
+
+def _disagrees(record: Record, fields: dict[str, Any]) -> bool:
+    factor = NANOSECONDS.get(fields["time_unit"], 1)
+    pairs = (
+        (fields["bytes_per_second"], record.number(GIGABYTES), 1e-9),
+        (fields["real_time"], record.number("real_time_ns"), factor),
+    )
+    return any(
+        given is not None
+        and derived is not None
+        and not math.isclose(given * scale, derived, rel_tol=_TOLERANCE)
+        for given, derived, scale in pairs
+    )
+
+
+def _read(source: Source) -> Reading:
+    sheet = Sheet(source, _LAYOUT)
+    rows = RowCollector(source.limits)
+    runs: dict[str, int] = {}
+    name_cells: list[NameCells] = []
+    disagreeing = []
+    cautions: dict[str, None] = {}
+    columns, all_keyed = None, True
+    for record in sheet.rows():
+        if not columns or columns.part is not record.part:
+            columns = Columns(record.part)
+            cautions |= dict.fromkeys(columns.check())
+        fields = _fields(record, columns)
+        fields["run"] = runs.setdefault(unguarded(record["source"]), len(runs))
+        rows.add(fields, columns.counters(record))
+        name_cells.append(columns.name_cells(record))
+        all_keyed &= bool(record["benchmark"])
+        disagreeing += [record.position] if _disagrees(record, fields) else []
+    warnings = sheet.warnings()
+    table = rows.table(why_empty(warnings)).combine_chunks()
+    if disagreeing:
+        warnings.append(
+            f"on {counted(len(disagreeing), 'row')}, first line {source.line(disagreeing[0])}, the "
+            "throughput or real_time_ns does not follow from bytes_per_second or real_time, and "
+            "was worked out again; if a spreadsheet rounded them, send the original file"
+        )
+    return Reading(
+        rows=table,
+        splits=splits_of(table, name_cells, source.limits),
+        keys_are_final=all_keyed,
+        contexts=[{} for _ in runs],
+        run_names=[name or "unnamed run" for name in runs] if any(runs) else [],
+        warnings=[*warnings, *cautions],
+    )
+
+
+READER = Reader("benchtable-csv", _LAYOUT.recognises, _read)

@@ -1,0 +1,120 @@
+"""Google Benchmark's CSV, of every version, with or without the preamble above it."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from parsers.reader import Reader, Reading
+from parsers.readers.gbench_csv_fractions import with_true_fractions
+from parsers.readers.gbench_preamble import read_preamble
+from parsers.results.columns import free_name
+from parsers.results.rows import COMPLEXITIES, MEASURES, NANOSECONDS, RowCollector, why_empty
+from parsers.source import Source
+from parsers.syntax.cells import HeaderSearch
+from parsers.syntax.delimited import Layout, Part, Record, Sheet
+
+# Up to 1.0.0 there were only these.
+FIRST_COLUMNS = ("name", "iterations", *MEASURES, "label")
+COLUMNS = (*FIRST_COLUMNS, "time_unit", "error_occurred", "error_message")
+
+
+def has_columns(names: Sequence[str]) -> bool:
+    """Whether a header has the columns of every version."""
+    return set(names).issuperset(FIRST_COLUMNS)
+
+
+def _has_failed(record: Record) -> bool:
+    return record["error_occurred"].strip().lower() in ("true", "false") and not record["real_time"]
+
+
+def is_row(record: Record) -> bool:
+    """Whether a line is a result, and not a total, a preamble or what the program printed."""
+    name, unit = record["name"], record["time_unit"].strip()
+    if not name:
+        return False
+    if unit in NANOSECONDS or unit in COMPLEXITIES or record["error_message"]:
+        return any(map(str.isdigit, record["real_time"])) or _is_full(record)
+    if _has_failed(record) or not (record["real_time"] and record["cpu_time"]):
+        return _has_failed(record)
+    if unit or "time_unit" not in record.part.columns:
+        return _is_full(record)
+    return "_" in name and (bool(record["iterations"]) or name.endswith("_RMS"))
+
+
+def _is_full(record: Record) -> bool:
+    columns = record.part.columns
+    return len(record.cells) > columns.get("error_message", columns["label"])
+
+
+def is_whole(record: Record) -> bool:
+    """A failed row ends with its quoted message. Any other has none, so nothing can be missing."""
+    if not _is_full(record):
+        return False
+    if _has_failed(record):
+        text = record.part.source.text
+        return text.endswith(('"', "\n")) and not record.cells[-1].startswith('"')
+    return record.part.header.names[-1] == "error_message" and not record.cells[-1]
+
+
+def _fields(record: Record) -> dict[str, Any]:
+    name, unit = record["name"], record["time_unit"].strip()
+    failed, message = record.flag("error_occurred"), record["error_message"] or None
+    fields: dict[str, Any] = {"name": name, "label": record["label"] or None}
+    if failed:
+        return fields | {"error_occurred": True, "error_message": message}
+    if failed is False and not record["real_time"]:
+        return fields | {"skipped": True, "skip_message": message}
+    if unit and unit not in NANOSECONDS and unit not in COMPLEXITIES:
+        raise record.unexpected("time_unit", f"one of {', '.join(NANOSECONDS)}")
+    numbers = {column: record.number(column) for column in MEASURES}
+    real, cpu = numbers["real_time"], numbers["cpu_time"]
+    iterations = record.whole("iterations")
+    if unit in COMPLEXITIES:
+        fit = {"big_o": unit, "real_coefficient": real, "cpu_coefficient": cpu}
+        return fields | fit | {"time_unit": "ns"}
+    if name.endswith("_RMS") and not unit and not iterations:
+        return fields | {"aggregate_name": "RMS", "rms": cpu, "real_rms": real}
+    if not unit and "time_unit" in record.part.columns:
+        fields |= {"run_type": "aggregate", "aggregate_unit": "percentage"}
+    given = {"iterations": iterations, "time_unit": unit or None, "error_message": message}
+    return fields | numbers | given
+
+
+def _counter_columns(part: Part, own: Collection[str]) -> dict[str, int]:
+    counters: dict[str, int] = {}
+    for index, name in enumerate(part.header.names):
+        if name and (name not in own or part.columns[name] != index):
+            counters[free_name(name, counters, "counter_")] = index
+    return counters
+
+
+def read_rows(sheet: Sheet, own: Collection[str], text: Callable[[str], str] = str) -> Reading:
+    """Read a sheet whose columns other than `own` are counters. `text` restores a text cell."""
+    rows = RowCollector(sheet.source.limits)
+    contexts: list[dict[str, Any]] = []
+    part, counters = None, {}
+    for record in sheet.rows():
+        if record.part is not part:
+            part = record.part
+            counters = {text(name): n for name, n in _counter_columns(part, own).items()}
+            contexts.append(read_preamble(part.lines_above()))
+        fields = {k: text(v) if isinstance(v, str) else v for k, v in _fields(record).items()}
+        fields["run"] = len(contexts) - 1
+        rows.add(fields, {name: record.value(index) for name, index in counters.items()})
+    warnings = sheet.warnings()
+    table = with_true_fractions(rows.table(why_empty(warnings)), contexts, warnings)
+    return Reading(rows=table, contexts=contexts, warnings=warnings)
+
+
+_LAYOUT = Layout(
+    header=HeaderSearch(["cpu_time"], COLUMNS, has_columns),
+    numeric=MEASURES,
+    is_row=is_row,
+    is_whole=is_whole,
+)
+
+
+def _read(source: Source) -> Reading:
+    return read_rows(Sheet(source, _LAYOUT), COLUMNS)
+
+
+READER = Reader("google-benchmark-csv", _LAYOUT.recognises, _read)

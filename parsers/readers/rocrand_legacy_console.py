@@ -1,0 +1,100 @@
+"""The console text of `benchmark_rocrand_generate`, `benchmark_rocrand_kernel` and cuRAND's."""
+
+from collections import deque
+
+import regex
+
+from parsers.names.random_number import LAMBDA
+from parsers.reader import Reader, Reading
+from parsers.readers.rocrand_legacy import BANNER, LegacyRuns, Result
+from parsers.source import Source
+from parsers.syntax.lines import IgnoredLines, LinePrefix, cut_off, filled_lines
+
+_FIGURE = r"\h*+([0-9]{1,20}+(?:\.[0-9]++)?|inf)\h++"
+_RESULT = regex.compile(
+    rf"Throughput ={_FIGURE}GB/s, Samples ={_FIGURE}GSample/s, AvgTime \(1 trial\) ={_FIGURE}ms, "
+    rf"Time \(all\) ={_FIGURE}ms, Size = ([0-9]{{1,18}}+)(?!\S)"
+)
+_HEADING = regex.compile(
+    rf"""
+      (?P<distribution> (?: uniform | normal | log-normal | poisson | discrete ) [\w-]*+ ) :
+    | (?P<engine> [a-z]\w*+ ) :
+    | lambda\ (?P<lambda> {LAMBDA} )
+    """,
+    regex.VERBOSE | regex.ASCII,
+)
+# The program's name is the line before the banner, or a little earlier as the shell echoed it.
+_LINES_ABOVE = 8
+
+
+def _recognises(source: Source) -> bool:
+    return " GSample/s, AvgTime (1 trial) =" in source.text
+
+
+class _Log:
+    """Follows the headings, each of which applies until a result or a heading as high."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._runs = LegacyRuns(source.limits)
+        self._ignored = IgnoredLines(source)
+        self._warnings: list[str] = []
+        self._prefix = LinePrefix()
+        self._above: deque[str] = deque(maxlen=_LINES_ABOVE)
+        self._engine = self._distribution = self._lambda = ""
+        self._started = self._has_nameless_results = False
+
+    def read(self) -> Reading:
+        for position, line, has_line_end in filled_lines(self._source):
+            if "GB/s, Samples =" in line or (not has_line_end and "Throughput =" in line):
+                self._result(position, line, has_line_end)
+            elif banner := BANNER.search(line):
+                self._prefix = LinePrefix(line[: banner.start()])
+                self._start(line)
+            elif heading := _HEADING.fullmatch(self._prefix.strip(line)):
+                self._heading(heading)
+            else:
+                self._above.append(line)
+        warnings = self._warnings + self._ignored.warnings(
+            "with a result that is damaged or under no heading", "send the whole output"
+        )
+        return self._runs.reading(warnings, self._has_nameless_results)
+
+    def _start(self, banner: str) -> None:
+        self._runs.start([*self._above, banner])
+        self._above.clear()
+        self._engine = self._distribution = self._lambda = ""
+        self._started = True
+
+    def _heading(self, heading: regex.Match[str]) -> None:
+        if not self._started:
+            self._start("")
+        if heading["engine"]:
+            self._engine, self._distribution = heading["engine"], ""
+        self._distribution = heading["distribution"] or self._distribution
+        self._lambda = heading["lambda"] or ""
+
+    def _result(self, position: int, line: str, has_line_end: bool) -> None:
+        has_lambda = "poisson" in self._distribution
+        is_named = self._engine and self._distribution and has_lambda == bool(self._lambda)
+        result = None
+        if match := _RESULT.search(line):
+            throughput, samples, trial, total, size = match.groups()
+            figures = float(throughput), float(samples), float(trial), float(total), int(size)
+            result = Result(self._engine, self._distribution, self._lambda or None, *figures)
+            self._has_nameless_results |= not is_named
+        # A size that has lost a digit is ten times too small.
+        if not has_line_end and not (result and result.is_consistent(within=3)):
+            self._warnings.append(cut_off(self._source, position))
+        elif result and is_named:
+            self._runs.add(result)
+        else:
+            self._ignored.add(position)
+        self._distribution, self._lambda = self._distribution * has_lambda, ""
+
+
+def _read(source: Source) -> Reading:
+    return _Log(source).read()
+
+
+READER = Reader("rocrand-legacy-console", _recognises, _read, shares_input=True)

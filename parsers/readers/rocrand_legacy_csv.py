@@ -1,0 +1,80 @@
+"""What `benchmark_rocrand_generate` and `benchmark_rocrand_kernel` print with `--format csv`."""
+
+from collections.abc import Sequence
+
+import regex
+
+from parsers.reader import Reader, Reading
+from parsers.readers.rocrand_legacy import LegacyRuns, Result
+from parsers.source import Source
+from parsers.syntax.cells import HeaderSearch
+from parsers.syntax.delimited import Layout, Record, Sheet
+
+_FIGURES = ("Throughput", "Samples", "AvgTime (1 Trial)", "Time(all)")
+_COLUMNS = ("Engine", "Distribution", *_FIGURES, "Size", "Lambda")
+_WORD = regex.compile(r"[\w-]++")
+_THREE_DECIMALS = regex.compile(r"[0-9]++[.,][0-9]{3}")
+
+
+def _accepts(names: Sequence[str]) -> bool:
+    return set(names).issuperset(_COLUMNS[:-1])
+
+
+def _is_units(record: Record) -> bool:
+    return record["Throughput"].strip() == "GB/s"
+
+
+def _is_row(record: Record) -> bool:
+    named = _WORD.fullmatch(record["Engine"]) and _WORD.fullmatch(record["Distribution"])
+    return bool(named and record["Size"]) or _is_units(record)
+
+
+def _is_whole(record: Record) -> bool:
+    if "poisson" in record["Distribution"]:
+        return _THREE_DECIMALS.fullmatch(record["Lambda"]) is not None
+    return len(record.cells) >= len(_COLUMNS) and not record.cells[-1]
+
+
+_LAYOUT = Layout(
+    header=HeaderSearch(["AvgTime (1 Trial)"], _COLUMNS, _accepts),
+    numeric=_FIGURES,
+    is_row=_is_row,
+    is_whole=_is_whole,
+    always_has_decimals=True,
+)
+
+
+def _figure(record: Record, column: str) -> float:
+    if (value := record.number(column)) is None:
+        raise record.unexpected(column, "a number")
+    return value
+
+
+def _result(record: Record) -> Result:
+    lambda_ = record.number("Lambda")
+    if lambda_ is not None and not 0 <= lambda_ < 1e15:
+        raise record.unexpected("Lambda", "a mean of zero or more")
+    throughput, samples, trial_time, total_time = (_figure(record, name) for name in _FIGURES)
+    return Result(
+        record["Engine"],
+        record["Distribution"],
+        None if lambda_ is None else repr(lambda_),
+        *(throughput, samples, trial_time, total_time),
+        record.whole("Size") or 0,
+    )
+
+
+def _read(source: Source) -> Reading:
+    sheet = Sheet(source, _LAYOUT)
+    runs = LegacyRuns(source.limits)
+    part = None
+    for record in sheet.rows():
+        if record.part is not part:
+            part = record.part
+            runs.start(part.lines_above())
+        if not _is_units(record):
+            runs.add(_result(record))
+    return runs.reading(sheet.warnings(), "Unknown format specified" in source.text)
+
+
+READER = Reader("rocrand-legacy-csv", _LAYOUT.recognises, _read)

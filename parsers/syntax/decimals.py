@@ -1,0 +1,108 @@
+"""Numbers in CSV cells, as programs and spreadsheets of any locale write them."""
+
+from collections.abc import Callable, Iterable
+
+import regex
+
+from parsers.errors import quoted
+from parsers.source import Source
+
+_EXPONENT = r"(?:[eE][-+]?[0-9]{1,4})?"
+_UNMARKED = regex.compile(rf"[-+]?[0-9]++{_EXPONENT}")
+_NOT_FINITE = regex.compile(r"(?ai)(-?(?:nan|inf(?:inity)?))(?:\(\w*+\))?")
+# 1,234,567    12,34,567    1 234 567    1'234'567
+_GROUPED = r"[1-9][0-9]{{0,2}}(?:[{group}'\u2019\p{{Zs}}][0-9]{{2,3}}){{1,6}}(?<=[0-9]{{3}})"
+_WITH_MARK = {
+    mark: regex.compile(
+        rf"[-+]?(?=[{mark}]?[0-9])(?:{_GROUPED.format(group=group)}(?=[{mark}]|\Z)|[0-9]*+)"
+        rf"(?:[{mark}][0-9]*+)?{_EXPONENT}"
+    )
+    for mark, group in (".,", ",.")
+}
+_GROUPING = {mark: regex.compile(rf"[^-+0-9eE{mark}]") for mark in _WITH_MARK}
+_MARK_NAMES = {".": "point", ",": "comma"}
+# A spreadsheet saves a large number as it shows it. The programs write a small "e".
+_SHORTENED = regex.compile(r"-?[0-9][.,][0-9]{2}E\+[0-9]{2}")
+
+
+def _marks(text: str) -> list[str]:
+    """The decimal marks under which `text` is a number: both for `1,234`."""
+    return [mark for mark, pattern in _WITH_MARK.items() if pattern.fullmatch(text)]
+
+
+def _value(text: str, mark: str) -> float:
+    return float(_GROUPING[mark].sub("", text).replace(",", "."))
+
+
+class Decimals:
+    """Reads the numbers of one file, which all have the same decimal mark.
+
+    Args:
+        cells: Gives the file's numeric cells with their positions, should a number need them.
+    """
+
+    def __init__(self, source: Source, cells: Callable[[], Iterable[tuple[int, str]]]) -> None:
+        self._source = source
+        self._cells = cells
+        self._mark: str | None = None
+        self._evidence = (0, "")
+        self._searched = False
+        self._shortened: tuple[int, str] | None = None
+
+    def number(self, position: int, text: str, usual_marks: str) -> float | None:
+        """The value of a cell, or None if it is no number.
+
+        In a value such as `1.234`, one of `usual_marks` is decimal unless the file shows otherwise.
+        """
+        if _UNMARKED.fullmatch(text):
+            return float(text)
+        if not (marks := _marks(text)):
+            word = _NOT_FINITE.fullmatch(text)
+            return float(word[1]) if word else None
+        if not self._shortened and _SHORTENED.fullmatch(text):
+            self._shortened = position, text
+        if len(marks) == 1:
+            self._note(position, text, marks[0])
+            return _value(text, marks[0])
+        as_point, as_comma = _value(text, "."), _value(text, ",")
+        if as_point == as_comma:
+            return as_point
+        if not (mark := self.mark() or next((m for m in usual_marks if m in text), None)):
+            raise self._source.error(
+                position,
+                f"{quoted(text)} could be {as_point:g} or {as_comma:g}, and no other number shows "
+                "the decimal mark; save the file with commas between fields and decimal points",
+            )
+        return as_point if mark == "." else as_comma
+
+    def mark(self) -> str | None:
+        """The file's decimal mark, if any number shows it."""
+        if not self._mark and not self._searched:
+            self._searched = True
+            for position, text in self._cells():
+                if len(marks := _marks(text)) == 1:
+                    self._note(position, text, marks[0])
+                    break
+        return self._mark
+
+    def warnings(self) -> list[str]:
+        """One if a spreadsheet has cut digits off."""
+        if not self._shortened:
+            return []
+        position, text = self._shortened
+        return [
+            f"line {self._source.line(position)}: a spreadsheet seems to have rounded numbers such "
+            f"as {text} to three digits; send the original file for full precision"
+        ]
+
+    def _note(self, position: int, text: str, mark: str) -> None:
+        if not self._mark:
+            self._mark, self._evidence = mark, (position, text)
+        elif mark != self._mark:
+            earlier, example = self._evidence
+            raise self._source.error(
+                position,
+                f"{quoted(text)} needs a decimal {_MARK_NAMES[mark]}, but {quoted(example)} on "
+                f"line {self._source.line(earlier)} needs a decimal {_MARK_NAMES[self._mark]}; "
+                "send the original file, or write all numbers one way",
+            )

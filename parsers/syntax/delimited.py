@@ -1,0 +1,191 @@
+"""The rows of a CSV file, as the program wrote it or as a spreadsheet saved it again."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from parsers.errors import InputError, quoted
+from parsers.source import Source
+from parsers.syntax.cells import Header, HeaderSearch, split_record
+from parsers.syntax.decimals import Decimals
+from parsers.syntax.lines import IgnoredLines, cut_off
+
+# Enough for the longest description of a machine.
+LINES_ABOVE = 400
+_RECENT_ROWS = 64
+_FLAGS = {"true": True, "false": False, "1": True, "0": False}
+
+
+class Record:
+    """One line's cells, by column name. A column that the file lacks is empty."""
+
+    def __init__(self, part: "Part", position: int, cells: list[str]) -> None:
+        self.part = part
+        self.position = position
+        self.cells = [cell.strip() for cell in cells] if part.header.padded else cells
+
+    def __getitem__(self, column: str | int) -> str:
+        index = column if isinstance(column, int) else self.part.columns.get(column)
+        return self.cells[index] if index is not None and index < len(self.cells) else ""
+
+    def value(self, column: str | int) -> float | str | None:
+        """The cell as a number where it is one."""
+        if not (text := self[column].strip()):
+            return None
+        number = self.part.decimals.number(self.position, text, self.part.usual_marks)
+        return self[column] if number is None else number
+
+    def number(self, column: str) -> float | None:
+        """The cell's number, or None if it is empty."""
+        if isinstance(value := self.value(column), str):
+            raise self.unexpected(column, "a number")
+        return value
+
+    def whole(self, column: str) -> int | None:
+        """The cell's whole number, or None if it is empty."""
+        if (value := self.number(column)) is None:
+            return None
+        if not value.is_integer() or abs(value) >= 2**63:
+            raise self.unexpected(column, "a whole number")
+        # A float holds only 15 digits.
+        return int(self[column]) if self[column].isdecimal() and value > 1e15 else int(value)
+
+    def flag(self, column: str) -> bool | None:
+        """The cell's true or false, or None if it is empty."""
+        if (text := self[column].strip().lower()) and text not in _FLAGS:
+            raise self.unexpected(column, "true or false")
+        return _FLAGS.get(text)
+
+    def unexpected(self, column: str, wanted: str) -> InputError:
+        """The error for a cell that holds something else."""
+        message = f"{quoted(column)} is {quoted(self[column])}, expected {wanted}"
+        return self.part.source.error(self.position, message)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """One CSV format.
+
+    Attributes:
+        numeric: Columns whose cells may show the file's decimal mark.
+        is_row: Tells a result from other text. It may move the cells of a malformed row.
+        is_whole: Whether the content proves that a row is complete, where its shape does not.
+        always_has_decimals: The program prints three decimals, so `1,234` is not a thousand.
+    """
+
+    header: HeaderSearch
+    numeric: Sequence[str]
+    is_row: Callable[[Record], bool]
+    is_whole: Callable[[Record], bool] = lambda _: False
+    always_has_decimals: bool = False
+
+    def recognises(self, source: Source) -> bool:
+        """Whether the input has this format's header."""
+        return self.header.find(source.text) is not None
+
+
+class Part:
+    """A header, with the rows under it and the text lines above it."""
+
+    def __init__(self, sheet: "Sheet", header: Header, start: int, end: int) -> None:
+        self.source = sheet.source
+        self.decimals = sheet.decimals
+        # The marks to take for decimal ones when no number in the file settles it.
+        usual = "." if header.separator == "," else ""
+        self.usual_marks = ".," if sheet.layout.always_has_decimals else usual
+        self.header = header
+        self.start = start
+        self.end = end
+        self.source.limits.check_table(0, len(header.names))
+        # Of two columns with one name, the first is the format's own.
+        self.columns = {name: n for n, name in reversed(list(enumerate(header.names)))}
+
+    def records(self, start: int, end: int) -> Iterator[tuple[Record, int]]:
+        """Each record in this stretch of the text that has any content, and where it ends."""
+        while start < end:
+            cells, stop = split_record(self.source.text, start, self.header.separator)
+            if any(map(str.strip, cells)):
+                yield Record(self, start, cells), stop
+            start = stop + 1
+
+    def lines_above(self) -> list[str]:
+        """The text before the header, without the cells that a spreadsheet has cut it into."""
+        records = deque(self.records(self.start, self.header.start), maxlen=LINES_ABOVE)
+        return [",".join(record.cells).rstrip(", ") for record, _ in records]
+
+
+class Sheet:
+    """All the rows of one input, which may repeat its header."""
+
+    def __init__(self, source: Source, layout: Layout) -> None:
+        self.source = source
+        self.layout = layout
+        self.decimals = Decimals(source, self._numeric_cells)
+        self._ignored = IgnoredLines(source)
+        self._cut: list[str] = []
+
+    def rows(self) -> Iterator[Record]:
+        """Each result. Its `part` changes at each header."""
+        after_rows = 0
+        for part in self._parts():
+            part.start = after_rows
+            recent: deque[Record] = deque(maxlen=_RECENT_ROWS)
+            noise_at, noise = 0, 0
+            for record, end in part.records(part.header.end + 1, part.end):
+                is_row = self.layout.is_row(record)
+                if self._may_be_cut(record, end, recent, is_row):
+                    self._cut.append(cut_off(self.source, record.position))
+                    break
+                if not is_row:
+                    noise_at, noise = noise_at if noise else record.position, noise + 1
+                    continue
+                self._check_width(record)
+                self._ignored.add(noise_at, noise)
+                recent.append(record)
+                noise, after_rows = 0, end + 1
+                yield record
+            after_rows = max(after_rows, part.header.end + 1)
+            if part.end == len(self.source.text):  # Else these lines describe the next run.
+                self._ignored.add(noise_at, noise)
+
+    def warnings(self) -> list[str]:
+        """What was left out or lost, once the rows are read."""
+        return self._cut + self._ignored.warnings("under the CSV header") + self.decimals.warnings()
+
+    def _parts(self) -> Iterator[Part]:
+        text = self.source.text
+        header = self.layout.header.find(text)
+        while header:
+            following = self.layout.header.find(text, header.end + 1)
+            yield Part(self, header, 0, following.start if following else len(text))
+            header = following
+
+    def _numeric_cells(self) -> Iterator[tuple[int, str]]:
+        for part in self._parts():
+            for record, _ in part.records(part.header.end + 1, part.end):
+                if self.layout.is_row(record):
+                    yield from ((record.position, record[c].strip()) for c in self.layout.numeric)
+
+    def _may_be_cut(self, record: Record, end: int, recent: deque[Record], is_row: bool) -> bool:
+        text, width = self.source.text, len(record.part.header.names)
+        if end < len(text) - 1 or (is_row and self.layout.is_whole(record)):
+            return False
+        if end < len(text):  # An editor ends the last line even if it was cut.
+            others_are_full = bool(recent) and all(len(r.cells) >= width for r in recent)
+            return is_row and len(record.cells) < width and others_are_full
+        last = record.cells[-1]
+        if last.startswith('"') or (not is_row and len(record.cells) < width):
+            return True
+        if text.endswith('"'):
+            return len(record.cells) < width
+        shape = list(map(bool, record.cells))
+        return is_row and (bool(last) or all(shape != list(map(bool, r.cells)) for r in recent))
+
+    def _check_width(self, record: Record) -> None:
+        width = len(record.part.header.names)
+        if any(map(str.strip, record.cells[width:])):
+            raise self.source.error(
+                record.position,
+                f"the row has {len(record.cells)} fields but the header has {width}; a number or "
+                "text may hold the separator without quotes (LC_ALL=C keeps it out of numbers)",
+            )
