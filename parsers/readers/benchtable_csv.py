@@ -19,6 +19,7 @@ _BYTES = {GIBIBYTES: 2.0**30, GIGABYTES: 1e9}
 _TIMES = ("real_time", "cpu_time")
 _STATUSES = ("ok", "error", "skipped")
 _TOLERANCE = 1e-4
+_PRIMBENCH = "gib_per_second"
 
 
 def _accepts(names: Sequence[str]) -> bool:
@@ -29,7 +30,7 @@ def _accepts(names: Sequence[str]) -> bool:
     if gbench_csv.has_columns(names):
         return present.issuperset(("benchmark", "status"))
     names_rows = present.intersection(("name", "benchmark", "engine", "family", *_BYTES))
-    return bool(names_rows and present.intersection(MEASURED)) and "gib_per_second" not in present
+    return bool(names_rows and present.intersection(MEASURED)) and _PRIMBENCH not in present
 
 
 def _is_row(record: Record) -> bool:
@@ -50,7 +51,7 @@ def _is_whole(record: Record) -> bool:
 
 
 _LAYOUT = Layout(
-    header=HeaderSearch(MEASURED, KNOWN, _accepts),
+    header=HeaderSearch(MEASURED, (*KNOWN, _PRIMBENCH), _accepts),
     numeric=MEASURED,
     is_row=_is_row,
     is_whole=_is_whole,

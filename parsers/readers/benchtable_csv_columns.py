@@ -26,7 +26,12 @@ from parsers.syntax.formulas import unguarded
 MEASURED = (*MEASURES, GIGABYTES, GIBIBYTES, "real_time_ns", "cpu_time_ns")
 _OWN = (*FIXED_COLUMNS, *COMPLEXITY_COLUMNS, "source")
 KNOWN = (*_OWN, *RANDOM_NUMBER_COLUMNS, "family")
-_DECIMAL_COMMA = regex.compile(r"-?[0-9]++,[0-9]++(?:[eE][-+]?[0-9]++)?")
+# What a spreadsheet with this decimal mark makes of a number, and how to undo it.
+_RESPELLED = {
+    ".": regex.compile(r"-?[0-9]{1,3}(?:,[0-9]{3})++(?:\.[0-9]++)?"),
+    ",": regex.compile(r"-?[0-9]++(?:[.\p{Zs}][0-9]{3})*+(?:,[0-9]++(?:[eE][-+]?[0-9]++)?)?"),
+}
+_UNDO = {".": str.maketrans("", "", ","), ",": str.maketrans(",", ".", ". \xa0\u202f")}
 _LAMBDA = regex.compile(LAMBDA, regex.ASCII)
 
 
@@ -89,8 +94,11 @@ class Columns:
         """The row's name columns, with decimal points."""
         values = [unguarded(record[index]) or None for index in self._name_indexes]
         for n, value in enumerate(values):
-            if value and _DECIMAL_COMMA.fullmatch(value) and self.part.decimals.mark() == ",":
-                values[n] = value.replace(",", ".")
+            if value and not value.isalnum() and value.lstrip("-")[:1].isdigit():
+                mark = self.part.decimals.mark() or self.part.usual_mark
+                mark = mark or ("," if "," in value else ".")
+                if _RESPELLED[mark].fullmatch(value):
+                    values[n] = value.translate(_UNDO[mark])
         return NameCells(unguarded(record["benchmark"]), self._names, tuple(values))
 
     def derived_key(self, record: Record) -> str:

@@ -78,10 +78,12 @@ class RowReader:
     def _is_whole(self, line: Line, row: Row, rest: str) -> bool:
         """Pasted text often lacks its last line end. The row is kept if it ends as others do."""
         text = line.match.string
+        ends_with_header = not line.header.counters and len(text) == line.header.width
         if not self._previous:
-            aligned = not line.header.counters and len(text) >= line.header.width > 0
-            return rest.endswith("/s") if rest else aligned
+            return rest.endswith("/s") or (ends_with_header and not rest)
         before, earlier = self._previous
+        if ends_with_header and not rest and not before.match.string[before.match.end() :]:
+            return True
         same_parts = list(row.fields) == list(earlier.fields)
         if not same_parts or list(row.counters) != list(earlier.counters):
             return False

@@ -19,7 +19,7 @@ def _accepts(names: Sequence[str]) -> bool:
 
 
 def _is_row(record: Record) -> bool:
-    numbered = "index" not in record.part.columns or record["index"].strip().isdigit()
+    numbered = "index" not in record.part.columns or record["index"].strip()[:1].isdigit()
     return numbered and bool(record["bytes_per_second"])
 
 

@@ -28,7 +28,7 @@ _LINES_ABOVE = 8
 
 
 def _recognises(source: Source) -> bool:
-    return " GSample/s, AvgTime (1 trial) =" in source.text
+    return "GSample/s," in source.text and "AvgTime" in source.text
 
 
 class _Log:

@@ -25,7 +25,7 @@ def _is_units(record: Record) -> bool:
 
 
 def _is_row(record: Record) -> bool:
-    named = _WORD.fullmatch(record["Engine"]) and _WORD.fullmatch(record["Distribution"])
+    named = all(_WORD.fullmatch(record[column].strip()) for column in _COLUMNS[:2])
     return bool(named and record["Size"]) or _is_units(record)
 
 
@@ -56,8 +56,8 @@ def _result(record: Record) -> Result:
         raise record.unexpected("Lambda", "a mean of zero or more")
     throughput, samples, trial_time, total_time = (_figure(record, name) for name in _FIGURES)
     return Result(
-        record["Engine"],
-        record["Distribution"],
+        record["Engine"].strip().lower(),
+        record["Distribution"].strip().lower(),
         None if lambda_ is None else repr(lambda_),
         *(throughput, samples, trial_time, total_time),
         record.whole("Size") or 0,

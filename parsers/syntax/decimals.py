@@ -39,20 +39,24 @@ class Decimals:
 
     Args:
         cells: Gives the file's numeric cells with their positions, should a number need them.
+        never_grouped: The program prints three decimals, so `1,234` is not a thousand.
     """
 
-    def __init__(self, source: Source, cells: Callable[[], Iterable[tuple[int, str]]]) -> None:
+    def __init__(
+        self, source: Source, cells: Callable[[], Iterable[tuple[int, str]]], never_grouped: bool
+    ) -> None:
         self._source = source
         self._cells = cells
+        self._never_grouped = never_grouped
         self._mark: str | None = None
         self._evidence = (0, "")
         self._searched = False
         self._shortened: tuple[int, str] | None = None
 
-    def number(self, position: int, text: str, usual_marks: str) -> float | None:
+    def number(self, position: int, text: str, usual_mark: str | None) -> float | None:
         """The value of a cell, or None if it is no number.
 
-        In a value such as `1.234`, one of `usual_marks` is decimal unless the file shows otherwise.
+        `usual_mark`, if the value has it, is decimal in `1.234` unless the file shows otherwise.
         """
         if _UNMARKED.fullmatch(text):
             return float(text)
@@ -61,13 +65,15 @@ class Decimals:
             return float(word[1]) if word else None
         if not self._shortened and _SHORTENED.fullmatch(text):
             self._shortened = position, text
+        if self._never_grouped and len(marks) == 2:
+            marks = [mark for mark in marks if mark in text] or marks
         if len(marks) == 1:
             self._note(position, text, marks[0])
             return _value(text, marks[0])
         as_point, as_comma = _value(text, "."), _value(text, ",")
         if as_point == as_comma:
             return as_point
-        if not (mark := self.mark() or next((m for m in usual_marks if m in text), None)):
+        if not (mark := self.mark() or (usual_mark if usual_mark and usual_mark in text else None)):
             raise self._source.error(
                 position,
                 f"{quoted(text)} could be {as_point:g} or {as_comma:g}, and no other number shows "
@@ -82,6 +88,7 @@ class Decimals:
             for position, text in self._cells():
                 if len(marks := _marks(text)) == 1:
                     self._note(position, text, marks[0])
+                if self._mark:
                     break
         return self._mark
 
@@ -96,6 +103,8 @@ class Decimals:
         ]
 
     def _note(self, position: int, text: str, mark: str) -> None:
+        if mark == "." and "e" in text:
+            return  # A spreadsheet that wants commas may leave 1.5e+09 alone, as text.
         if not self._mark:
             self._mark, self._evidence = mark, (position, text)
         elif mark != self._mark:

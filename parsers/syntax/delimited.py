@@ -32,7 +32,7 @@ class Record:
         """The cell as a number where it is one."""
         if not (text := self[column].strip()):
             return None
-        number = self.part.decimals.number(self.position, text, self.part.usual_marks)
+        number = self.part.decimals.number(self.position, text, self.part.usual_mark)
         return self[column] if number is None else number
 
     def number(self, column: str) -> float | None:
@@ -90,9 +90,7 @@ class Part:
     def __init__(self, sheet: "Sheet", header: Header, start: int, end: int) -> None:
         self.source = sheet.source
         self.decimals = sheet.decimals
-        # The marks to take for decimal ones when no number in the file settles it.
-        usual = "." if header.separator == "," else ""
-        self.usual_marks = ".," if sheet.layout.always_has_decimals else usual
+        self.usual_mark = "." if header.separator == "," else None
         self.header = header
         self.start = start
         self.end = end
@@ -114,13 +112,17 @@ class Part:
         return [",".join(record.cells).rstrip(", ") for record, _ in records]
 
 
+def _ending(record: Record) -> tuple[int, list[bool]]:
+    return len(record.cells), [bool(cell) for cell in record.cells[-2:]]
+
+
 class Sheet:
     """All the rows of one input, which may repeat its header."""
 
     def __init__(self, source: Source, layout: Layout) -> None:
         self.source = source
         self.layout = layout
-        self.decimals = Decimals(source, self._numeric_cells)
+        self.decimals = Decimals(source, self._numeric_cells, layout.always_has_decimals)
         self._ignored = IgnoredLines(source)
         self._cut: list[str] = []
 
@@ -178,8 +180,7 @@ class Sheet:
             return True
         if text.endswith('"'):
             return len(record.cells) < width
-        shape = list(map(bool, record.cells))
-        return is_row and (bool(last) or all(shape != list(map(bool, r.cells)) for r in recent))
+        return is_row and (bool(last) or _ending(record) not in map(_ending, recent))
 
     def _check_width(self, record: Record) -> None:
         width = len(record.part.header.names)

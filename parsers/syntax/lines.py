@@ -14,7 +14,7 @@ _PRINTED = regex.compile(r"[^\s,].*+")
 def filled_lines(source: Source) -> Iterator[tuple[int, str, bool]]:
     """Each line that is not blank: its position, its text and whether it has a line end."""
     for match in _LINE.finditer(source.text):
-        if line := match[0].rstrip():
+        if line := match[0].replace("\N{NO-BREAK SPACE}", " ").rstrip():  # As a web page pastes it.
             yield match.start(), line, match.end() < len(source.text)
 
 
