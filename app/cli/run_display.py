@@ -37,11 +37,13 @@ class Display:
         """Yields a function to call with the results so far."""
         names = [benchmark.name for benchmark in self._plan.benchmarks]
         name_column = Column(no_wrap=True, ratio=1)
+        console = Console(stderr=True)
+        console.width -= 3  # A terminal's echo of Ctrl-C would wrap, and leave the bar behind.
         view = Progress(
             BarColumn(20),
             MofNCompleteColumn(),
             TextColumn("{task.description}", markup=False, table_column=name_column),
-            console=Console(stderr=True),
+            console=console,
             auto_refresh=False,  # Its thread would take the interpreter in the middle of a timing.
             expand=True,
             transient=True,

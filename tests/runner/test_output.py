@@ -87,7 +87,7 @@ def test_an_interrupted_run_leaves_valid_json_with_the_finished_rows(tmp_path, n
 def test_a_terminal_gets_a_progress_bar_and_then_a_table():
     ours, theirs = pty.openpty()
     words = f"{SMALL} --size 4096 --benchmark_min_time=1x".split()
-    settings = {"TERM": "xterm", "COLUMNS": "100", "PYTHONUTF8": "1"}
+    settings = os.environ | {"TERM": "xterm", "COLUMNS": "100", "PYTHONUTF8": "1"}
     shown = b""
     with subprocess.Popen([*COMMAND, *words], cwd=ROOT, stdout=theirs, stderr=theirs, env=settings):
         os.close(theirs)
