@@ -2,7 +2,8 @@
 
 from dataclasses import fields
 
-from pydantic import Field, PositiveFloat, PositiveInt, ValidationError
+from platformdirs import user_data_path
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from parsers import Limits
@@ -14,10 +15,17 @@ class SettingsError(ValueError):
     """A setting cannot be used."""
 
 
+def _default_database() -> SecretStr:
+    return SecretStr(f"sqlite:///{user_data_path('benchtable', appauthor=False) / 'benchtable.db'}")
+
+
 class Settings(BaseSettings):
     """Read from the environment, where an empty variable counts as unset."""
 
     model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, frozen=True)
+
+    database_url: SecretStr = Field(default_factory=_default_database)
+    database_wait_seconds: PositiveFloat = 60
 
     max_input_bytes: PositiveInt = Limits.max_input_bytes
     max_rows: PositiveInt = Limits.max_rows

@@ -5,11 +5,12 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
-from app.api import compare, convert, health
+from app.api import compare, convert, health, history, projects, runs
 from app.api.parameters import refuse_unknown_parameters
 from app.api.problems import PROBLEM_RESPONSES, answer_with_problems
 from app.api.turns import Turns
 from app.settings import Settings
+from app.store.database import Store
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -23,9 +24,10 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.settings = settings
     app.state.turns = Turns(settings)
+    app.state.store = Store(settings)
     answer_with_problems(app)
     app.include_router(health.router)
-    for router in (convert.router, compare.router):
+    for router in (convert.router, runs.router, history.router, projects.router, compare.router):
         app.include_router(
             router, dependencies=[Depends(refuse_unknown_parameters)], responses=PROBLEM_RESPONSES
         )

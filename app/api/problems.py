@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from app.store.errors import ConflictError, NotFoundError, StoreError
 from parsers import InputError, LimitError
 from parsers.errors import quoted
 
@@ -46,6 +47,12 @@ def answer_with_problems(app: FastAPI) -> None:
         too_large = isinstance(error, LimitError) and error.limit.endswith("_bytes")
         return problem(413 if too_large else 422, str(error))
 
+    @app.exception_handler(StoreError)
+    async def not_stored(request: Request, error: StoreError) -> Response:
+        if isinstance(error, NotFoundError | ConflictError):
+            return problem(404 if isinstance(error, NotFoundError) else 409, str(error))
+        return problem(503, str(error), {"Retry-After": "5"})
+
     @app.exception_handler(RequestValidationError)
     async def bad_parameter(request: Request, error: RequestValidationError) -> Response:
         return problem(422, "; ".join(map(_fault, error.errors())))
@@ -65,4 +72,4 @@ def answer_with_problems(app: FastAPI) -> None:
 def _fault(error: Mapping[str, Any]) -> str:
     place = ".".join(map(str, error["loc"][1:])) or error["loc"][0]
     given = "" if error["type"] == "missing" else f" is {quoted(error['input'])}"
-    return f"{place}{given}: {error['msg']}"
+    return f"{place}{given}: {error['msg'].removeprefix('Value error, ')}"

@@ -1,0 +1,154 @@
+"""From a run's original bytes to all that is derived from them."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+from sqlalchemy import Connection, delete, insert
+
+from app.store.cells import benchmark_crc, describe_columns, encode_rows
+from app.store.dialects import insert_if_new, insert_many
+from app.store.metadata import printable
+from app.store.schema import descriptions, parts, summaries, tracks
+from app.tables.summary import summarise
+from parsers import Limits, Report, read
+from parsers.frames import to_table
+from parsers.identity import default_machine, series_settings, trials
+from parsers.names.patterns import Patterns
+from parsers.results.columns import RESULTS
+
+_RELEASE = version("benchtable")
+_PLAIN_VALUE = regex.compile(r"[\w.+-]*")
+_ROWS_AT_ONCE = 20_000
+
+
+class DerivedPart(NamedTuple):
+    source: str | None
+    settings: str
+    trials: str | None
+    summary: pa.Table
+
+
+class Derived(NamedTuple):
+    """`description` is a row of `descriptions`."""
+
+    description: dict[str, Any]
+    parts: list[DerivedPart]
+
+
+def stamp(patterns: Sequence[str]) -> str:
+    """Rows with another stamp are due to be derived again."""
+    return f"{_RELEASE} {_digest(list(patterns))}"
+
+
+def read_for_project(
+    data: bytes, saved: Sequence[str], limits: Limits, first: Sequence[str] = ()
+) -> Report:
+    """Read with the patterns `first`, then with the project's `saved` ones."""
+    report = read(data, patterns=[*first, *saved], limits=limits)
+    # A project's pattern is often meant for only one of its suites.
+    expected = Patterns([text for text in saved if text not in first], limits).warnings()
+    return replace(report, warnings=[text for text in report.warnings if text not in expected])
+
+
+def derive(report: Report, patterns: Sequence[str]) -> Derived:
+    warnings = list(report.warnings)
+    summary = pa.table({})
+    if RESULTS in report.tables:
+        summary = summarise(to_table(report.tables[RESULTS]), warnings)
+    sizes = {name: len(frame) for name, frame in report.tables.items()}
+    details = {
+        "context": report.context,
+        "sources": report.sources,
+        "tables": [{"name": name, "rows": rows} for name, rows in sizes.items()],
+        "charts": [asdict(chart) for chart in report.charts],
+    }
+    description = {
+        "stamp": stamp(patterns),
+        "format": report.format,
+        "rows": next(iter(sizes.values()), 0),
+        "warnings": _strict_json(warnings),
+        "details": _strict_json(details),
+    }
+    return Derived(description, list(split_by_source(report, summary)))
+
+
+def split_by_source(report: Report, rows: pa.Table) -> Iterator[DerivedPart]:
+    """The rows of each program run in the file, with its own settings."""
+    if not report.sources or "source" not in rows.column_names:
+        yield _part(None, report.context, report, rows)
+        return
+    for source in rows["source"].unique().to_pylist() or [None]:
+        own = pc.is_in(rows["source"], pa.array([source], pa.string()))
+        yield _part(source, report.sources.get(source, report.context), report, rows.filter(own))
+
+
+def write_derived(connection: Connection, run: Mapping[str, Any], derived: Derived) -> None:
+    run_id = run["id"]
+    connection.execute(insert(descriptions), {"run_id": run_id, **derived.description})
+    for number, part in enumerate(derived.parts):
+        row = {
+            "run_id": run_id,
+            "number": number,
+            "track": track_of(connection, run, part.settings),
+            "time": run["time"],
+            "source": part.source,
+            "trials": part.trials,
+            "rows": part.summary.num_rows,
+            "columns": describe_columns(part.summary),
+        }
+        connection.execute(insert(parts), row)
+        insert_many(connection, summaries, _summary_rows(run_id, number, part.summary))
+
+
+def delete_derived(connection: Connection, run_id: int) -> None:
+    for table in (summaries, parts, descriptions):
+        connection.execute(delete(table).where(table.c.run_id == run_id))
+
+
+def track_of(connection: Connection, run: Mapping[str, Any], settings: str) -> str:
+    """The key of the track, which is added if it is new."""
+    track = {name: run[name] for name in ("project", "suite", "machine")} | {"settings": settings}
+    key = _digest(list(track.values()))
+    connection.execute(insert_if_new(connection, tracks), {"key": key, **track})
+    return key
+
+
+def _part(
+    source: str | None, context: Mapping[str, Any], report: Report, rows: pa.Table
+) -> DerivedPart:
+    settings = series_settings(context)
+    # A run has one machine, but a log may join the output of several.
+    if (machine := default_machine(context)) not in (default_machine(report.context), "unknown"):
+        settings["machine"] = machine
+    words = (
+        f"{k}={v if _PLAIN_VALUE.fullmatch(v) else json.dumps(v)}" for k, v in settings.items()
+    )
+    calls = trials(context)
+    return DerivedPart(
+        source and printable(source), " ".join(words), calls and printable(calls), rows
+    )
+
+
+def _summary_rows(run_id: int, part: int, summary: pa.Table) -> Iterator[tuple[Any, ...]]:
+    for start in range(0, summary.num_rows, _ROWS_AT_ONCE):
+        piece = summary.slice(start, _ROWS_AT_ONCE)
+        rows = zip(piece["benchmark"].to_pylist(), encode_rows(piece), strict=True)
+        for position, (benchmark, cells) in enumerate(rows, start):
+            yield run_id, part, position, benchmark_crc(benchmark), cells
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
+
+
+def _strict_json(value: object) -> Any:
+    """Without NaN or half a surrogate pair, which a file may hold but no answer may."""
+    text = json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace")
+    return json.loads(text, parse_constant=lambda _: None)

@@ -1,0 +1,57 @@
+"""The columns of a history: those of the run, then those of the result."""
+
+from collections.abc import Iterable, Sequence
+
+import pyarrow as pa
+
+from app.store.cells import columns_schema
+from app.store.parts import Part
+from parsers import Limits
+from parsers.results.columns import FIXED_COLUMNS, RUN_COLUMNS, columns_from_name, free_name
+from parsers.results.joining import join_results
+
+_TYPES = {
+    "time": pa.timestamp("ms", "UTC"),
+    "run_id": pa.int64(),
+    "excluded": pa.bool_(),
+    "baseline": pa.bool_(),
+}
+PART_COLUMNS = (*RUN_COLUMNS, "settings", "trials", "excluded", "baseline")
+SERIES_COLUMNS = ("project", "suite", "machine", "settings")
+"""With `benchmark`, these tell series apart."""
+
+
+def part_columns(parts: Sequence[Part]) -> pa.Table:
+    """One row per part."""
+    columns = {name: [getattr(part, name) for part in parts] for name in PART_COLUMNS}
+    columns["settings"] = [text or None for text in columns["settings"]]
+    return pa.table(
+        {n: pa.array(cells, _TYPES.get(n, pa.string())) for n, cells in columns.items()}
+    )
+
+
+def result_columns(descriptions: Iterable[str], limits: Limits) -> pa.Table:
+    """An empty table with the columns of all parts that have one of these `Part.columns`."""
+    empty = [columns_schema(each).empty_table() for each in dict.fromkeys(descriptions)]
+    if not empty:
+        return pa.table(dict.fromkeys((*FIXED_COLUMNS, "spread", "count"), pa.nulls(0)))
+    return join_results(empty, limits)
+
+
+def beside(runs: pa.Table, results: pa.Table) -> pa.Table:
+    """Both tables' columns. A key or counter with the name of a run's column gives way."""
+    columns = dict(zip(runs.column_names, runs.columns, strict=True))
+    from_name = columns_from_name(results.column_names)
+    taken = {*columns, *results.column_names}
+    for name, cells in zip(results.column_names, results.columns, strict=True):
+        prefix = "arg_" if name in from_name else "counter_"
+        columns[free_name(name, taken, prefix) if name in PART_COLUMNS else name] = cells
+    return pa.table(columns)
+
+
+def with_empty_columns(table: pa.Table, names: Iterable[str]) -> pa.Table:
+    """A column that no run has is empty, so that a dashboard's query outlives its data."""
+    for name in dict.fromkeys(names):
+        if name not in table.column_names:
+            table = table.append_column(name, pa.nulls(table.num_rows))
+    return table

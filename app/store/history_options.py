@@ -1,0 +1,152 @@
+"""The table options, applied to a history."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+
+import pyarrow as pa
+
+from app.store.derivation import split_by_source
+from app.store.history import History
+from app.store.history_columns import (
+    PART_COLUMNS,
+    SERIES_COLUMNS,
+    beside,
+    part_columns,
+    result_columns,
+    with_empty_columns,
+)
+from app.store.runs import get_run, run_report
+from app.tables.conversion import Shaped
+from app.tables.groups import group_codes, group_count
+from app.tables.matrix import default_value
+from app.tables.options import TableOptions, split_lists
+from app.tables.shaping import refuse_warnings, shape
+from app.tables.summary import summarise
+from app.tables.where import keep_where, parse_condition
+from parsers import Report
+from parsers.errors import quoted
+from parsers.frames import stack, to_table
+from parsers.results.columns import RESULTS, columns_from_name
+from parsers.results.joining import join_results
+
+_TIMES = ("real_time", "cpu_time", "real_time_ns", "cpu_time_ns")
+
+
+def needs_originals(options: TableOptions) -> bool:
+    """Whether the options ask for more than the stored summary rows can tell."""
+    return bool(options.pattern) or options.rows == "measurements" or _table(options) != RESULTS
+
+
+def can_stream(options: TableOptions) -> bool:
+    is_plain = options.format in ("csv", "json") and options.layout == "full"
+    return is_plain and not (options.sort or options.is_grouped or needs_originals(options))
+
+
+def streamed(history: History, options: TableOptions) -> tuple[Iterator[pa.Table], list[str]]:
+    """The pieces and the warnings, for options that `can_stream`."""
+    warnings = _warnings(history, history.columns, options)
+    names = split_lists(options.columns) or history.columns
+    return (
+        with_empty_columns(p, names).select(names) for p in history.pieces(options.where)
+    ), warnings
+
+
+def shaped(history: History, options: TableOptions) -> Shaped:
+    """The whole table, within the limits."""
+    limits = history.store.limits
+    if needs_originals(options):
+        table = _from_originals(history, options)
+        columns = table.column_names
+        conditions = [parse_condition(text, columns) for text in options.where]
+        table = with_empty_columns(table, (condition.column for condition in conditions))
+        table = keep_where(table, conditions, limits)
+    else:
+        table, columns = history.table(options.where), history.columns
+    warnings = _warnings(history, columns, options)
+    table = with_empty_columns(table, _named(options, columns))
+    rest: dict[str, list[str]] = {"where": [], "columns": []}
+    if options.is_grouped and not options.agg:
+        rest["group_by"] = [*options.group_by, *_varying_series(table, options)]
+    identity = _identity(table) if _table(options) == RESULTS else None
+    table = shape(table, options.model_copy(update=rest), limits, warnings, identity)
+    names = split_lists(options.columns) or (table.column_names if options.is_grouped else columns)
+    return Shaped(with_empty_columns(table, names).select(names), warnings)
+
+
+def _table(options: TableOptions) -> str:
+    return options.table or RESULTS
+
+
+def _named(options: TableOptions, columns: list[str]) -> list[str]:
+    """The columns of the history that the options name. A matrix has headings of its own."""
+    names = [parse_condition(text, columns).column for text in options.where]
+    if options.is_grouped:
+        return [
+            *names,
+            *split_lists(options.group_by),
+            *filter(None, (options.pivot, options.value)),
+        ]
+    keys = (key if key in columns else key.removeprefix("-") for key in split_lists(options.sort))
+    return [*names, *keys, *split_lists(options.columns)]
+
+
+def _warnings(history: History, columns: list[str], options: TableOptions) -> list[str]:
+    absent = [name for name in dict.fromkeys(_named(options, columns)) if name not in columns]
+    warnings = list(history.warnings)
+    if absent and history.rows:
+        warnings.append(f"no run has the column {', '.join(map(quoted, absent))}, so it is empty")
+    if options.strict:
+        runs = (get_run(history.store, part.run_id) for part in history.parts())
+        of_runs = (f"run {run.id}: {warning}" for run in runs for warning in run.warnings)
+        refuse_warnings(options, [*warnings, *islice(of_runs, 1)])
+    return warnings
+
+
+def _identity(table: pa.Table) -> list[str]:
+    from_name = columns_from_name(table.column_names[len(PART_COLUMNS) :])
+    apart = (*SERIES_COLUMNS, *from_name, "threads", "benchmark", "time", "run_id", "source")
+    return [name for name in (*apart, "repetition_index") if name in table.column_names]
+
+
+def _varying_series(table: pa.Table, options: TableOptions) -> list[str]:
+    """Those that vary down a column of the matrix, whose rows would pass for one series."""
+    is_time = (options.value or default_value(table)) in _TIMES
+    known = [options.pivot] if options.pivot else []
+    known += [name for name in split_lists(options.group_by) if name in SERIES_COLUMNS]
+    varying: list[str] = []
+    for name in ("project", "machine", "settings", *["trials"] * is_time):
+        codes = group_codes(table, known + varying)
+        if group_count(group_codes(table, [name], codes)) > group_count(codes):
+            varying.append(name)
+    return varying
+
+
+def _from_originals(history: History, options: TableOptions) -> pa.Table:
+    store = history.store
+    runs, tables, rows = [], [], 0
+    for run_id, own in groupby(history.parts(), lambda part: part.run_id):
+        parts = {part.source: part for part in own}
+        report = run_report(store, get_run(store, run_id), options.pattern)
+        if _table(options) not in report.tables:
+            continue
+        for each in split_by_source(report, _rows(report, options)):
+            # A table other than `results` belongs to the whole file, and so to its first part.
+            part = parts.get(each.source) or (None if each.source else next(iter(parts.values())))
+            if part:
+                rows += each.summary.num_rows
+                store.limits.check_table(rows, each.summary.num_columns)
+                runs.append(part_columns([part]).take(pa.repeat(0, each.summary.num_rows)))
+                tables.append(each.summary)
+    if not tables:
+        return beside(part_columns([]), result_columns([], store.limits))
+    join = join_results if _table(options) == RESULTS else stack
+    return beside(pa.concat_tables(runs), join(tables, store.limits))
+
+
+def _rows(report: Report, options: TableOptions) -> pa.Table:
+    table = to_table(report.tables[_table(options)])
+    if _table(options) != RESULTS:
+        return table
+    if options.rows == "measurements":
+        return table.filter(table["aggregate"].is_null())
+    return summarise(table, [])
