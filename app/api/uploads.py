@@ -16,7 +16,6 @@ from app.settings import Settings
 from app.tables.inputs import Input
 from app.tables.options import TableOptions
 from parsers import InputError, LimitError
-from parsers.errors import quoted
 
 IN_MEMORY_BYTES = 2**20
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
@@ -35,6 +34,15 @@ class Upload(NamedTuple):
 
     def as_input(self) -> Input:
         return Input(self.name, self.load)
+
+
+class _FormParser(MultiPartParser):
+    """Starlette drops an unfinished part without a word."""
+
+    saw_end = False
+
+    def on_end(self) -> None:
+        self.saw_end = True
 
 
 async def _uploads(request: Request, settings: CurrentSettings) -> AsyncIterator[list[Upload]]:
@@ -68,21 +76,22 @@ async def _parts(request: Request, settings: Settings, files: AsyncExitStack) ->
     chunks = request.stream()
     if request.headers.get("content-encoding", "").lower() == "gzip":
         chunks = _inflated(chunks)
+    parser = _FormParser(request.headers, _bounded(chunks, settings))
     try:
-        form = await MultiPartParser(request.headers, _bounded(chunks, settings)).parse()
+        form = await parser.parse()
     except MultiPartException as error:
         raise InputError(
             f"the multipart body cannot be read: {error.message} Send it as curl -F file=@FILE does"
         ) from error
     files.push_async_callback(form.close)
+    if not parser.saw_end:
+        raise InputError("the multipart body is cut off before its closing boundary; send it again")
     uploads = []
     for part, value in form.multi_items():
         if isinstance(value, str) and part in TableOptions.model_fields:
             raise InputError(f"{part} is a form field here; options go in the query string")
         if isinstance(value, str):
             uploads.append(Upload(part, part, BytesIO(value.encode())))
-        elif value.file.tell():  # The parser rewinds each file whose end it has seen.
-            raise InputError(f"the multipart body ends inside {quoted(value.filename)}")
         else:
             settings.limits.check_bytes(value.size or 0)
             uploads.append(Upload(part, value.filename or part, value.file))
