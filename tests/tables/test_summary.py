@@ -32,7 +32,8 @@ def test_summaries_agree_with_the_librarys_own_aggregates(shaped):
     summary = shaped(data, rows="summary").table
     medians, cvs = (shaped(data, where=[f"aggregate={name}"]).table for name in ("median", "cv"))
     assert summary["count"].to_pylist() == [3] * 26
-    for column in ("benchmark", "real_time", "cpu_time_ns", "throughput_gigabytes_per_second"):
+    assert summary["benchmark"] == medians["benchmark"]
+    for column in ("real_time", "cpu_time_ns", "throughput_gigabytes_per_second"):
         assert summary[column].to_pylist() == pytest.approx(medians[column].to_pylist(), rel=1e-12)
     assert summary["spread"].to_pylist() == pytest.approx(cvs["bytes_per_second"].to_pylist())
 
