@@ -9,7 +9,7 @@ import regex
 
 from parsers.readers.reports.doubts import Doubts
 from parsers.readers.reports.lines import lines_from, marked_lines
-from parsers.readers.reports.mindspore.prefix import PREFIX, TIME, parse_time
+from parsers.readers.reports.mindspore.prefix import TIME, parse_time, prefix_before
 from parsers.source import Source
 
 _MARKERS = ("preprocess_batch:", "have_sent:")
@@ -18,10 +18,9 @@ _KEPT = 10  # MindSpore keeps this many entries of each list.
 _BLOCK_LINES = 60
 _LOOK_BACK = 2000
 
-_DEPTHS = r"\s*+ (?P<depths> (?: [0-9]{1,15}+ (?: ,\s*+ )?+ )*+ ) \s*+ ;"
+_DEPTHS = r"\s*+ (?P<depths> (?: [0-9]{1,15}+ \b (?: ,\s*+ )?+ )*+ ) \s*+ ;"
 _TIMES = rf"\s*+ (?: (?P<{{0}}> {TIME} ) (?: ,\s*+ )?+ )*+ \s*+"
-_SENT = r"(?: preprocess_batch | have_sent ) : \s*+ (?P<sent> [0-9]{1,15} ) \s*+ ;"
-_HEAD = regex.compile(rf"(?: {PREFIX} \s*+ )? {_SENT}", regex.VERBOSE)
+_HEAD = regex.compile(r"(?:preprocess_batch|have_sent):\s*+(?P<sent>[0-9]{1,15})\s*+;")
 # batch_queue: 0, 2; push_start_time: TIME, TIME; push_end_time: TIME.
 _ONE_LINE = regex.compile(
     rf"""
@@ -37,7 +36,6 @@ _ROW = regex.compile(
     rf"(?: (?P<start> {TIME} ) \s*+ )? -> \s*+ (?: (?P<end> {TIME} ) | -1 )?+ \s*+ $", regex.VERBOSE
 )
 _NAME = regex.compile(r"channel_name:\s*+(?P<name>[^\s;]*+)")
-_BLOCK_PREFIX = regex.compile(rf"{PREFIX} \s*+ (?: $ | channel_name: )", regex.VERBOSE)
 
 Span = tuple[datetime | None, datetime | None]
 
@@ -57,7 +55,7 @@ class ChannelReport:
 
     def set_prefix(self, prefix: regex.Match[str] | None) -> None:
         """Take the process and the time from the log prefix, which an excerpt may lack."""
-        if prefix and prefix["time"]:
+        if prefix:
             self.pid = int(prefix["pid"]) if prefix["pid"] else None
             self.logged_at = parse_time(prefix["time"])
 
@@ -80,10 +78,10 @@ def channel_reports(source: Source, doubts: Doubts) -> Iterator[ChannelReport]:
     for position, line in marked_lines(text, _MARKERS):
         for head in _HEAD.finditer(line):
             report = ChannelReport(int(head["sent"]))
-            report.set_prefix(head)
+            report.set_prefix(prefix_before(line, head.start()))
             if lists := _ONE_LINE.match(line, head.end()):
                 _read_one_line(report, lists)
-            elif line[head.end() :][:_LOOK_BACK].strip() or not _read_block(report, text, position):
+            elif line[head.end() :].strip() or not _read_block(report, text, position):
                 kind = "a data channel report is cut short before its push times end, and left out"
                 doubts.add_at(text, position, kind)
                 break
@@ -139,13 +137,13 @@ def _read_block(report: ChannelReport, text: str, position: int) -> bool:
 
 
 def _read_above(report: ChannelReport, above: str) -> None:
+    """The channel's name is on the line above the count, and the prefix on the one above that."""
     lines = [line for line in above.split("\n") if line.strip()]
     if lines and (named := _NAME.search(lines[-1])):
         report.name = named["name"] or None
-        if not _BLOCK_PREFIX.search(lines[-1]):
-            lines.pop()
+        report.set_prefix(prefix_before(lines.pop(), named.start()))
     if lines and report.logged_at is None:
-        report.set_prefix(_BLOCK_PREFIX.search(lines[-1]))
+        report.set_prefix(prefix_before(lines[-1], len(lines[-1])))
 
 
 def _depths(match: regex.Match[str]) -> list[int]:

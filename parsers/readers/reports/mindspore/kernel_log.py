@@ -9,18 +9,16 @@ import regex
 from parsers.readers.reports.doubts import Doubts
 from parsers.readers.reports.figures import is_possible
 from parsers.readers.reports.lines import marked_lines
-from parsers.readers.reports.mindspore.prefix import PREFIX, parse_time
+from parsers.readers.reports.mindspore.prefix import parse_time, prefix_before
 
 _MARKERS = (", used time:", "cpu kernel: ")
-# SubscalarCPUKernel, used time: 412 us    cpu kernel: Default/Sub-op3  costs 1.2e+03 us
-_LAUNCH = regex.compile(
-    rf"""
-    (?: {PREFIX} \s*+ )?
-    (?: (?<!\w) (?P<name> \w++ ) ,\ used\ time: | cpu\ kernel:\ (?P<scope> \S++ ) \s++ costs )
-    (?: \s*+ (?P<duration> -?+ [0-9]++ (?: \.[0-9]++ )?+ (?: [eE][-+]?[0-9]++ )?+ ) \s*+ us \b )?
-    """,
-    regex.VERBOSE | regex.ASCII,
+_DURATION = r"(?: \s*+ (?P<us> -?+ [0-9]++ (?:\.[0-9]++)?+ (?:[eE][-+]?[0-9]++)?+ ) \s*+ us \b )?"
+# SubscalarCPUKernel, used time: 412 us. Starting at the literal words makes the search quick.
+_OWN_TIMER = regex.compile(
+    rf",\ used\ time: (?<= (?P<name> \w++ ) ,\ used\ time: ) {_DURATION}", regex.X | regex.ASCII
 )
+# cpu kernel: Default/Sub-op3  costs 1.2e+03 us
+_PROFILER = regex.compile(rf"cpu\ kernel:\ (?P<name> \S++ ) \s++ costs {_DURATION}", regex.X)
 # On Windows two kernels print this name, and only the file in the prefix tells them apart.
 _SHARED_NAME = "SubscaleCPUKernel"
 _KERNEL_OF_FILE = {
@@ -42,19 +40,27 @@ class Launch(NamedTuple):
     source_line: int | None
 
 
+class _Message(NamedTuple):
+    position: int
+    timer: str
+    name: str
+    printed: str | None
+    prefix: regex.Match[str] | None
+
+
 def has_launch(text: str) -> bool:
     """Whether `text` holds a kernel's timing line."""
-    return any(match["duration"] for _, match in _matches(text))
+    return any(message.printed for message in _messages(text))
 
 
 def launches(text: str, doubts: Doubts) -> Iterator[Launch]:
     """Every launch, in order."""
-    for position, match in _matches(text):
-        _, pid, time, file, line, name, scope, printed = match.groups()
+    for position, timer, name, printed, prefix in _messages(text):
         if not printed:
             doubts.add_at(text, position, "a kernel's line has no time in us, and was left out")
             continue
-        kernel = name or scope
+        _, pid, time, file, line = prefix.groups() if prefix else (None,) * 5
+        kernel = name
         if name == _SHARED_NAME:
             kernel = _KERNEL_OF_FILE.get((file or "").replace("\\", "/").rpartition("/")[2], name)
             if kernel == name:
@@ -65,21 +71,28 @@ def launches(text: str, doubts: Doubts) -> Iterator[Launch]:
             kind = "a launch took {us:.3g} us, so the clock stepped back; its time is left empty"
             doubts.add_at(text, position, kind, us=duration)
         yield Launch(
-            kernel,
-            "kernel" if name else "profiler",
-            duration if is_possible(duration) else None,
-            parse_time(time) if time else None,
-            int(pid) if pid else None,
-            name or scope,
-            file,
-            int(line) if line else None,
+            kernel=kernel,
+            timer=timer,
+            duration_us=duration if is_possible(duration) else None,
+            ended_at=parse_time(time) if time else None,
+            pid=int(pid) if pid else None,
+            logged_name=name,
+            source_file=file,
+            source_line=int(line) if line else None,
         )
 
 
-def _matches(text: str) -> Iterator[tuple[int, regex.Match[str]]]:
+def _messages(text: str) -> Iterator[_Message]:
     for position, line in marked_lines(text, _MARKERS):
         # Processes that share a terminal can put two messages on one line.
-        for match in _LAUNCH.finditer(line):
-            # Compiler passes print "used time" too, after a phrase and from other modules.
-            if match["module"] == "KERNEL" or match["scope"] or "Kernel" in match["name"]:
-                yield position, match
+        for match in _OWN_TIMER.finditer(line):
+            name, start = match["name"], match.start("name")
+            # Compiler passes print "used time" too, but after a phrase and from other modules.
+            is_alone = line.endswith("] ", 0, start)
+            if is_alone or "Kernel" in name:
+                prefix = prefix_before(line, start)
+                if "Kernel" in name or (prefix and prefix["module"] == "KERNEL"):
+                    yield _Message(position, "kernel", name, match["us"], prefix)
+        for match in _PROFILER.finditer(line):
+            prefix = prefix_before(line, match.start())
+            yield _Message(position, "profiler", match["name"], match["us"], prefix)

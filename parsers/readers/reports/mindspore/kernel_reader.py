@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import regex
 
 from parsers.charts import Chart
 from parsers.errors import InputError, quoted
@@ -21,7 +20,6 @@ from parsers.readers.reports.timings import benchmark_name, timing
 from parsers.results.rows import RowCollector
 from parsers.source import Source
 
-_PREFIX = regex.compile(PREFIX, regex.VERBOSE)
 _HEAD = 2**16
 _FAMILIES = {"kernel": "launch", "profiler": "profiled_launch"}
 # Launches fall in two groups if this factor lies between them, and each has this share or more.
@@ -52,7 +50,7 @@ class _KernelRow(NamedTuple):
 def _recognises(source: Source) -> bool:
     """A MindSpore log with neither report is taken too, to say what it lacks."""
     text = source.text
-    return has_launch(text) or bool(_PREFIX.search(text[:_HEAD]) and not has_channel_report(text))
+    return has_launch(text) or bool(PREFIX.search(text[:_HEAD]) and not has_channel_report(text))
 
 
 def _read(source: Source) -> Reading:

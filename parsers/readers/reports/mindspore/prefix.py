@@ -6,17 +6,25 @@ import regex
 
 CONTEXT = {"executable": "MindSpore"}
 # 2023-01-10-09:15:46.739.740, and on Windows 2024-7-25 15:43:40
-TIME = (
-    r"[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}[- ][0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2}(?:\.[0-9]{3}\.[0-9]{3})?+"
-)
+_CLOCK = r"[0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2}+"
+TIME = rf"[0-9]{{4}}-[0-9]{{1,2}}-[0-9]{{1,2}}(?:-{_CLOCK}(?:\.[0-9]{{3}}){{2}}|[ ]{_CLOCK})"
 # [INFO] KERNEL(4321,7f3a1c2b4740,python):TIME [kernel/cpu/sub_cpu_kernel.cc:75] Launch]
-# For use in a verbose expression. Each part is bounded, so a search of a long line stays linear.
-PREFIX = rf"""
+PREFIX = regex.compile(
+    rf"""
     \[ [A-Z]{{4,9}} \] \s (?P<module> \w{{1,40}} )
     \( (?P<pid> [0-9]{{0,10}} ) [^()]{{0,200}}+ \) : (?P<time> {TIME} ) \s
-    \[ (?P<file> [^\[\]]{{1,400}} ) : (?P<line> [0-9]{{1,9}} ) \] \s [^\[\]]{{0,200}}+ \]
-"""
+    \[ (?P<file> [^\[\]]{{1,400}} ) : (?P<line> [0-9]{{1,9}} ) \] \s [^\[\]]{{0,200}}+ \] \s*+
+""",
+    regex.VERBOSE,
+)
+_LONGEST_PREFIX = 1000
 _DIGITS = regex.compile(r"[0-9]+")
+
+
+def prefix_before(line: str, message: int) -> regex.Match[str] | None:
+    """The prefix of the message that starts at `message`, if it has one."""
+    found = PREFIX.finditer(line, max(message - _LONGEST_PREFIX, 0), message)
+    return next((prefix for prefix in found if prefix.end() == message), None)
 
 
 def parse_time(text: str) -> datetime | None:

@@ -81,7 +81,7 @@ class _Log:
             report.collectives = (report.collectives or 0) + int(line["collectives"])
         elif line["delay"] and report.layers:
             self._delay(line["delay"], int(line["index"]), float(line["value"]))
-        elif line["closes"]:
+        elif line["closes"] and report.layers:
             report.finish_ns = float(line["value"])
             self.reports.append(Printed())
         elif line["npu"]:

@@ -77,8 +77,10 @@ class _NameRow(NamedTuple):
     exposed_share_of_step: float | None
 
 
-def reading(runs: Sequence[Run], doubts: Doubts, limits: Limits) -> Reading:
-    """Check the runs, and build each table for which they have a row."""
+def reading(
+    runs: Sequence[Run], doubts: Doubts, limits: Limits, warnings: Sequence[str] = ()
+) -> Reading:
+    """Check the runs, and build each table for which they have a row. `warnings` come first."""
     for run in runs:
         check(run, doubts)
     named = _by_name(runs)
@@ -96,7 +98,7 @@ def reading(runs: Sequence[Run], doubts: Doubts, limits: Limits) -> Reading:
         rows=results(named, limits),
         contexts=[{"executable": simulator.split()[0], "library": str(simulator)}],
         charts=[chart if chart.table in tables else DELAY_CHART],
-        warnings=doubts.warnings(),
+        warnings=[*warnings, *doubts.warnings()],
     )
 
 
