@@ -122,7 +122,7 @@ def _function_columns(segments: list[str]) -> dict[str, str | None]:
                     templates.append(argument.strip())
         else:
             family.append(segment)
-    columns: dict[str, str | None] = {"family": "/".join(family)} if family else {}
+    columns: dict[str, str | None] = {"family": "/".join(family) or None} if family else {}
     columns |= {f"template_{n}": value or None for n, value in enumerate(templates, 1)}
     add_keyed(columns, keyed)
     return columns

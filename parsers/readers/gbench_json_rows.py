@@ -10,7 +10,8 @@ from parsers.errors import quoted
 from parsers.results.rows import LIBRARY_FIELDS, RowCollector
 from parsers.syntax.loose_json import LooseJson
 
-_CHUNK = 2**20
+# Arrow refuses a document of over a million bytes, and a chunk may run to twice this size.
+_CHUNK = 480_000
 _COUNTERS_PER_CHUNK = 64
 _ROW_END = regex.compile(r"\}(?=\s*+(?:,\s*+\{|\]))")
 # The quote must close a key: it is neither escaped nor the start of a string.

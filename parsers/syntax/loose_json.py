@@ -16,7 +16,7 @@ from parsers.source import Source
 _SPACE = regex.compile(r"\s*+")
 _ESCAPED = r'"(?P<text>(?:[^"\\\n]++|\\.)*+)"'
 # Before 1.5 nothing was escaped, but each field had a line of its own.
-_TO_LINE_END = regex.compile(r'"(?P<text>[^\n]*)"(?=[ \t]*+(?:,[ \t]*+\n\s*+"|\n\s*+\}))')
+_LINE_ENDS_FIELD = regex.compile(r'"(?=[ \t]*+(?:,[ \t]*+\n\s*+"|\n\s*+\}))')
 _STRING = regex.compile(_ESCAPED + r"(?=\s*+[,}\]])")
 _KEY = regex.compile(_ESCAPED + r"\s*+:")
 _UNESCAPED_KEY = regex.compile(r'"(?P<text>[^\n]*?)":')
@@ -128,8 +128,11 @@ class LooseJson:
     def _string(self) -> str:
         if match := self._match(_STRING):
             return _unescape(match["text"])
-        if match := self._match(_TO_LINE_END):
-            return match["text"]
+        start = self.position + 1
+        last_quote = self.text.rfind('"', start, max(self.text.find("\n", start), 0))
+        if last_quote >= 0 and _LINE_ENDS_FIELD.match(self.text, last_quote):
+            self.position = last_quote + 1
+            return self.text[start:last_quote]
         raise self.unexpected("a string that ends before the next field")
 
     def _scalar(self) -> Any:
