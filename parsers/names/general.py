@@ -26,11 +26,9 @@ _NESTED = r"""
       | \{ (?: [^{}]++ | (?&nested) )*+ \}
     ) )
 """
-_BETWEEN = {
+_UP_TO = {
     separator: regex.compile(
-        rf"{_NESTED} (?: (?P<part> (?: [^<({{{separator}]++ | (?&nested) | [<({{] )*+ )"
-        rf" (?: {separator} | \Z ) )+?",
-        regex.VERBOSE | regex.DOTALL,
+        rf"{_NESTED} (?: [^<({{{separator}]++ | (?&nested) | [<({{] )*+", regex.VERBOSE
     )
     for separator in "/,"
 }
@@ -44,6 +42,7 @@ _KEYED = regex.compile(r"(?P<key> [^:<>{}]++ ) :(?!:) \s*+ (?P<value> .+ )", reg
 # 64    -1    9.76562k, as versions before 1.2 abbreviate it
 _POSITIONAL = regex.compile(r"-?\d++(?:\.\d++)?[kMGT]?")
 _BRACKET = regex.compile(r"[<({\[\]})>]")
+_MOST_BRACKETS = 1000
 
 
 def split_general(name: str, threads: int | None, limits: Limits) -> Split:
@@ -62,9 +61,14 @@ def split_general(name: str, threads: int | None, limits: Limits) -> Split:
 
 def split_outside_brackets(text: str, separator: str) -> list[str]:
     """Split at `/` or `,`, but not inside brackets."""
-    match = _BETWEEN[separator].fullmatch(text)
-    assert match  # Any text is one or more parts.
-    return match.captures("part")
+    if not _BRACKET.search(text):
+        return text.split(separator)
+    parts: list[str] = []
+    position = 0
+    while position <= len(text) and (match := _UP_TO[separator].match(text, position)):
+        parts.append(match[0])
+        position = match.end() + 1
+    return parts
 
 
 def keyed_part(text: str) -> tuple[str, str] | None:
@@ -74,8 +78,10 @@ def keyed_part(text: str) -> tuple[str, str] | None:
 
 
 def too_tangled(text: str, limits: Limits) -> bool:
-    """Each open bracket can cost a scan of the name, so past the limit it is left whole."""
+    """Each open bracket can cost a scan of the name, so past a limit it is left whole."""
     brackets = _BRACKET.findall(text)
+    if len(brackets) > _MOST_BRACKETS:
+        return True
     return len(brackets) > limits.max_nesting and any(
         _deepest(brackets, *pair) > limits.max_nesting for pair in ("<>", "()", "{}", "[]")
     )

@@ -21,6 +21,7 @@ _BARE = regex.compile(rf"(?P<space>\h++){_VALUE}")
 _OLD_RATE = regex.compile(rf"(?P<space>\h++){_SCALED}(?P<unit>B/s|\hitems/s)(?!\S)")
 _WORD_END = regex.compile(r"(?<=\S)(?!\S)")
 _COLUMN_WIDTH = 10
+_LONGEST_NAME = 100
 BINARY_PREFIX = regex.compile(r"[0-9][KMGTPEZY]i(?:/s|s)?(?!\S)")
 
 
@@ -68,6 +69,8 @@ def named_counters(text: str) -> tuple[dict[str, Value], str]:
 
 def tabular_counters(text: str, header: str) -> tuple[dict[str, Value], str]:
     """The leading values under their names in `header`, and the text after them."""
+    if len(header) > len(text) * _LONGEST_NAME:  # Too few values, found without a scan per row.
+        return {}, text
     values: list[regex.Match[str]] = []
     position = 0
     while len(values) < len(header) and (match := _BARE.match(text, position)):

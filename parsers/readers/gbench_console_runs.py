@@ -62,7 +62,7 @@ class Header:
     @property
     def is_tabular(self) -> bool:
         """Whether the rows give bare values under the counters' names."""
-        return bool(self.counters) and self.counters.split(maxsplit=1)[0] != "UserCounters..."
+        return bool(self.counters) and not self.counters.endswith("UserCounters...")
 
     def continues(self, previous: "Header") -> bool:
         """Within one run, a header is printed again only when its tabular counters change."""

@@ -6,7 +6,6 @@ from typing import Any
 from parsers.reader import Reader, Reading
 from parsers.readers.gbench_csv_fractions import with_true_fractions
 from parsers.readers.gbench_preamble import read_preamble
-from parsers.results.columns import free_name
 from parsers.results.rows import COMPLEXITIES, MEASURES, NANOSECONDS, RowCollector, why_empty
 from parsers.source import Source
 from parsers.syntax.cells import HeaderSearch
@@ -83,7 +82,7 @@ def _counter_columns(part: Part, own: Collection[str]) -> dict[str, int]:
     counters: dict[str, int] = {}
     for index, name in enumerate(part.header.names):
         if name and (name not in own or part.columns[name] != index):
-            counters[free_name(name, counters, "counter_")] = index
+            counters[f"{name}_{index + 1}" if name in counters else name] = index
     return counters
 
 

@@ -17,8 +17,8 @@ _RESULT = regex.compile(
 )
 _HEADING = regex.compile(
     rf"""
-      (?P<distribution> (?: uniform | normal | log-normal | poisson | discrete ) [\w-]*+ ) :
-    | (?P<engine> [a-z]\w*+ ) :
+      (?P<distribution> (?: uniform | normal | log-normal | poisson | discrete ) [\w-]{{0,64}}+ ) :
+    | (?P<engine> [a-z]\w{{0,64}}+ ) :
     | lambda\ (?P<lambda> {LAMBDA} )
     """,
     regex.VERBOSE | regex.ASCII,
