@@ -1,10 +1,20 @@
 """Every `BENCHTABLE_*` variable. docs/settings.md describes them."""
 
 from dataclasses import fields
+from typing import Annotated
 
+import regex
 from platformdirs import user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from parsers import Limits
 
@@ -19,6 +29,36 @@ def _default_database() -> SecretStr:
     return SecretStr(f"sqlite:///{user_data_path('benchtable', appauthor=False) / 'benchtable.db'}")
 
 
+def _token(given: SecretStr) -> SecretStr:
+    # A secret read from a file often ends in a line break.
+    text = given.get_secret_value().strip()
+    if not regex.fullmatch(r"[!-~]+", text):
+        raise ValueError("expected ASCII letters, digits or punctuation, which a header can carry")
+    return SecretStr(text)
+
+
+def _origin(text: str) -> str:
+    origin = text.removesuffix("/")
+    if not regex.fullmatch(r"\*|https?://[^/*\s]+", origin):
+        raise ValueError("expected * or origins such as https://grafana.example.org:3000")
+    return origin
+
+
+def _host(text: str) -> str:
+    if "/" in text or text.count(":") == 1:
+        raise ValueError("expected names such as bench.example.org, without scheme or port")
+    return text
+
+
+def _words(given: object) -> object:
+    return given.lower().replace(",", " ").split() if isinstance(given, str) else given
+
+
+_Token = Annotated[SecretStr, AfterValidator(_token)]
+_Origin = Annotated[str, AfterValidator(_origin)]
+_Host = Annotated[str, AfterValidator(_host)]
+
+
 class Settings(BaseSettings):
     """Read from the environment, where an empty variable counts as unset."""
 
@@ -26,6 +66,17 @@ class Settings(BaseSettings):
 
     database_url: SecretStr = Field(default_factory=_default_database)
     database_wait_seconds: PositiveFloat = 60
+
+    write_token: _Token | None = None
+    read_token: _Token | None = None
+    allow_anonymous_writes: bool = False
+    allowed_hosts: Annotated[tuple[_Host, ...], NoDecode, BeforeValidator(_words)] = ()
+    cors_origins: Annotated[tuple[_Origin, ...], NoDecode, BeforeValidator(_words)] = ()
+    url: str = "http://127.0.0.1:8000"
+
+    builtin_worker: bool | None = None
+    job_seconds: PositiveFloat = 6 * 3600
+    worker_timeout_seconds: float = Field(default=30, gt=0, le=86_400)
 
     max_input_bytes: PositiveInt = Limits.max_input_bytes
     max_rows: PositiveInt = Limits.max_rows
@@ -42,6 +93,10 @@ class Settings(BaseSettings):
     small_conversions: PositiveInt = 8
 
     @property
+    def may_leave_loopback(self) -> bool:
+        return self.write_token is not None or self.allow_anonymous_writes
+
+    @property
     def limits(self) -> Limits:
         return Limits(**{field.name: getattr(self, field.name) for field in fields(Limits)})
 
@@ -51,5 +106,8 @@ def load_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        faults = (f"{_PREFIX}{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
+        faults = (
+            f"{_PREFIX}{str(e['loc'][0]).upper()}: {e['msg'].removeprefix('Value error, ')}"
+            for e in error.errors()
+        )
         raise SettingsError("; ".join(faults)) from None

@@ -3,9 +3,12 @@
 from importlib.metadata import version
 
 from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
-from app.api import compare, convert, health, history, projects, runs
+from app.api import compare, convert, health, history, jobs, projects, runs
+from app.api.access import guard
+from app.api.background import lifespan
 from app.api.parameters import refuse_unknown_parameters
 from app.api.problems import PROBLEM_RESPONSES, answer_with_problems
 from app.api.turns import Turns
@@ -18,6 +21,7 @@ def create_app(settings: Settings) -> FastAPI:
         title="benchtable",
         version=version("benchtable"),
         summary="Turns benchmark output into tables.",
+        lifespan=lifespan,
         redoc_url=None,
         # Swagger UI would otherwise send the schema's address to a public validator.
         swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True},
@@ -27,8 +31,16 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.store = Store(settings)
     answer_with_problems(app)
     app.include_router(health.router)
-    for router in (convert.router, runs.router, history.router, projects.router, compare.router):
-        app.include_router(
-            router, dependencies=[Depends(refuse_unknown_parameters)], responses=PROBLEM_RESPONSES
-        )
+    # `guard` checks the token. Naming it here gives /docs its Authorize button.
+    checks = [Depends(refuse_unknown_parameters), Depends(HTTPBearer(auto_error=False))]
+    for router in (
+        convert.router,
+        runs.router,
+        history.router,
+        projects.router,
+        jobs.router,
+        compare.router,
+    ):
+        app.include_router(router, dependencies=checks, responses=PROBLEM_RESPONSES)
+    guard(app, settings)
     return app

@@ -1,5 +1,6 @@
 """Every failure as an RFC 9457 problem document."""
 
+import errno
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -53,6 +54,14 @@ def answer_with_problems(app: FastAPI) -> None:
             return problem(404 if isinstance(error, NotFoundError) else 409, str(error))
         return problem(503, str(error), {"Retry-After": "5"})
 
+    @app.exception_handler(OSError)
+    async def no_space(request: Request, error: OSError) -> Response:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise error
+        return problem(
+            503, f"a temporary file cannot be written ({error.strerror}); free some space"
+        )
+
     @app.exception_handler(RequestValidationError)
     async def bad_parameter(request: Request, error: RequestValidationError) -> Response:
         return problem(422, "; ".join(map(_fault, error.errors())))
@@ -70,6 +79,8 @@ def answer_with_problems(app: FastAPI) -> None:
 
 
 def _fault(error: Mapping[str, Any]) -> str:
+    if error["type"] == "json_invalid":
+        return f"the body is not JSON: {error['ctx']['error']}, at character {error['loc'][1]}"
     place = ".".join(map(str, error["loc"][1:])) or error["loc"][0]
     given = "" if error["type"] == "missing" else f" is {quoted(error['input'])}"
     return f"{place}{given}: {error['msg'].removeprefix('Value error, ')}"

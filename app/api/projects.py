@@ -8,6 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.api.downloads import add_warnings
+from app.api.json_bodies import JsonRoute
 from app.api.storage import CurrentStore
 from app.api.turns import CurrentTurns
 from app.store.errors import NotFoundError
@@ -16,7 +17,7 @@ from app.store.projects import Project, list_projects, save_patterns
 from app.store.refreshing import outdated_runs, refresh_run
 from parsers.errors import quoted
 
-router = APIRouter(prefix="/api/v1/projects", tags=["runs"])
+router = APIRouter(prefix="/api/v1/projects", tags=["runs"], route_class=JsonRoute)
 
 
 class ProjectList(BaseModel):

@@ -17,6 +17,7 @@ from app.api.downloads import (
     spooled_response,
     table_response,
 )
+from app.api.json_bodies import JsonRoute
 from app.api.parameters import Options
 from app.api.storage import ChosenRun, CurrentStore, Filters, parse_run_id
 from app.api.turns import CurrentTurns
@@ -31,7 +32,7 @@ from app.tables.times import parse_time
 from parsers import InputError
 from parsers.errors import quoted
 
-router = APIRouter(prefix="/api/v1/runs", tags=["runs"])
+router = APIRouter(prefix="/api/v1/runs", tags=["runs"], route_class=JsonRoute)
 
 
 class ListedRun(Run):

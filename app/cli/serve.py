@@ -3,7 +3,9 @@
 import argparse
 
 import uvicorn
+from uvicorn.config import LOGGING_CONFIG
 
+from app.api.access import OPEN_TO_ALL, is_loopback
 from app.api.application import create_app
 from app.settings import SettingsError, load_settings
 
@@ -16,7 +18,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    uvicorn.run(create_app(load_settings()), host=arguments.host, port=arguments.port)
+    settings = load_settings()
+    if not is_loopback(arguments.host) and not settings.may_leave_loopback:
+        raise SettingsError(f"--host {arguments.host} is not loopback, so {OPEN_TO_ALL}")
+    loggers = LOGGING_CONFIG["loggers"] | {"app": LOGGING_CONFIG["loggers"]["uvicorn"]}
+    logs = LOGGING_CONFIG | {"loggers": loggers}
+    uvicorn.run(create_app(settings), host=arguments.host, port=arguments.port, log_config=logs)
     return 0
 
 

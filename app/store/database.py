@@ -7,10 +7,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
 from app.settings import Settings, SettingsError
 from app.store import migrations
+from app.store.dialects import one_at_a_time
 from app.store.errors import UnavailableError
 
 _DRIVERS = {
@@ -25,7 +26,6 @@ _POSTGRESQL_DEFAULTS = {
     "keepalives_idle": "30",
     "client_encoding": "utf8",
 }
-_MIGRATION_LOCK = int.from_bytes(b"benchtab")
 
 
 class Store:
@@ -72,8 +72,7 @@ class Store:
                 # Readers then neither wait for the writer nor hold it up.
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
             self._begin(connection)
-            if not self.file:
-                connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            one_at_a_time(connection)
             migrations.upgrade(connection)
             connection.commit()
         self._is_ready = True

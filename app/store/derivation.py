@@ -79,6 +79,13 @@ def derive(report: Report, patterns: Sequence[str]) -> Derived:
     return Derived(description, list(split_by_source(report, summary)))
 
 
+def underived(warning: str) -> Derived:
+    """For a run that must be kept though it cannot be read. Every refresh tries it again."""
+    report = Report(format="unknown", context={}, tables={}, warnings=[warning])
+    derived = derive(report, [])
+    return derived._replace(description=derived.description | {"stamp": ""})
+
+
 def split_by_source(report: Report, rows: pa.Table) -> Iterator[DerivedPart]:
     """The rows of each program run in the file, with its own settings."""
     if not report.sources or "source" not in rows.column_names:

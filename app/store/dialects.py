@@ -32,6 +32,20 @@ def insert_many(connection: Connection, table: Table, rows: Iterable[tuple[Any, 
                 copy.write_row(row)
 
 
+def one_at_a_time(connection: Connection) -> None:
+    """Keep out others who ask the same, until the commit. SQLite has one writer anyway."""
+    if not is_sqlite(connection):
+        connection.execute(select(func.pg_advisory_xact_lock(int.from_bytes(b"benchtab"))))
+
+
+def reserve_ids(connection: Connection, table: Table, highest: int) -> None:
+    """Before rows are added with their own ids. SQLite takes note of those by itself."""
+    if highest and not is_sqlite(connection):
+        sequence = cast(func.pg_get_serial_sequence(table.name, "id"), postgresql.REGCLASS)
+        if highest > (connection.scalar(select(func.pg_sequence_last_value(sequence))) or 0):
+            connection.execute(select(func.setval(sequence, highest)))
+
+
 def contains(connection: Connection, text: ColumnElement[str], part: str) -> ColumnElement[bool]:
     """Unlike SQLite's LIKE, this tells capitals from small letters."""
     return (func.instr if is_sqlite(connection) else func.strpos)(text, part) > 0

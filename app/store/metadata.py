@@ -46,14 +46,14 @@ def _time(given: object) -> datetime | None:
         return None
     text = given.isoformat() if isinstance(given, datetime) else str(given).strip()
     try:
-        return to_milliseconds(parse_time("", text))
+        return to_stored(parse_time("", text))
     except InputError as error:
         raise ValueError(str(error).rpartition(" is ")[2]) from None
 
 
-def to_milliseconds(time: datetime) -> datetime:
-    """The precision that is stored."""
-    return time.replace(microsecond=time.microsecond // 1000 * 1000)
+def to_stored(time: datetime) -> datetime:
+    """In UTC, to the millisecond."""
+    return time.astimezone(UTC).replace(microsecond=time.microsecond // 1000 * 1000)
 
 
 Text = Annotated[str, AfterValidator(_checked)]
@@ -112,7 +112,7 @@ class Correction(BaseModel):
 
 
 def as_name(text: str) -> str:
-    return printable(text.strip())[:MAX_LENGTH] or "unknown"
+    return printable(text.strip())[:MAX_LENGTH].strip() or "unknown"
 
 
 def parse_tags(texts: Iterable[str]) -> dict[str, str]:

@@ -20,7 +20,7 @@ from app.store.derivation import (
 )
 from app.store.dialects import insert_if_new
 from app.store.errors import ConflictError
-from app.store.metadata import Correction, Metadata, as_name, fingerprint, to_milliseconds
+from app.store.metadata import Correction, Metadata, as_name, fingerprint, to_stored
 from app.store.projects import held_patterns, saved_patterns
 from app.store.refreshing import refresh_run
 from app.store.runs import Run, run_by_id
@@ -55,7 +55,7 @@ def add_run(
     del report
     if strict and (warnings := derived.description["warnings"] + notes):
         raise InputError(f"strict is set, and the input has warnings: {'; '.join(warnings)}")
-    now = to_milliseconds(datetime.now(UTC))
+    now = to_stored(datetime.now(UTC))
     run |= {"time": run["time"] or now, "created": now, "excluded": False, "baseline": False}
     run |= {"filename": as_name(filename) if filename else None, **measured(data)}
     packed = pack(data)
