@@ -1,0 +1,76 @@
+"""Matches the benchmarks of two sides, and lays their runs out as matrices."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from app.analysis.rowwise import Floats, Mask
+from app.analysis.sides import Side
+from app.tables.groups import Codes, finite_values, first_rows, group_codes, group_count
+from parsers import InputError, Limits
+from parsers.errors import quoted
+from parsers.identity import trials
+from parsers.results.columns import columns_from_name
+from parsers.results.joining import join_results
+
+
+class Pairing(NamedTuple):
+    """The rows of both sides, and where each is: `cells[benchmark, run]`, or -1.
+
+    The first `base_runs` runs are the base's, and the last `latest` of those its latest upload.
+    `shown` has the row that names each benchmark, and `trials` is per run.
+    """
+
+    table: pa.Table
+    cells: Codes
+    base_runs: int
+    latest: int
+    shown: Codes
+    trials: NDArray[np.object_]
+
+    def split(self, matrix: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The base's columns and the new side's."""
+        return matrix[:, : self.base_runs], matrix[:, self.base_runs :]
+
+    def numbers(self, column: str) -> Floats:
+        return np.append(finite_values(self.table[column]), np.nan)[self.cells]
+
+    def has_status(self, status: str) -> Mask:
+        found = np.asarray(pc.equal(self.table["status"], status), np.bool_)
+        return np.append(found, False)[self.cells]
+
+    def texts(self, column: str, among: Mask) -> pa.Array:
+        """Per benchmark, the cell of the last run that is `among` those marked, if any is."""
+        rows = np.where(among, self.cells, -1).max(axis=1)
+        return self.table[column].take(pa.array(rows, mask=rows < 0))
+
+
+def pair(base: Side, new: Side, varying: Sequence[str], limits: Limits) -> Pairing:
+    """Match by `benchmark`, or by all the name's columns but the `varying` ones."""
+    # The new side leads, so that its order and its names are the ones shown.
+    table = join_results([new.table, base.table], limits)
+    keys = ["benchmark"]
+    if varying:
+        keys = [n for n in (*columns_from_name(table.column_names), "threads") if n not in varying]
+    benchmarks = group_codes(table, keys)
+    # A base without runs still gets a column, of gaps.
+    base_contexts = base.contexts or [{}]
+    contexts = [*base_contexts, *new.contexts]
+    runs = np.concatenate([new.runs + len(base_contexts), base.runs])
+    limits.check_table(group_count(benchmarks), len(contexts))
+    cells = np.full((group_count(benchmarks), len(contexts)), -1)
+    cells[benchmarks, runs] = np.arange(len(runs))
+    if len(lost := np.flatnonzero(cells[benchmarks, runs] != np.arange(len(runs)))):
+        rows = lost[0], cells[benchmarks[lost[0]], runs[lost[0]]]
+        first, second = (quoted(table["benchmark"][row].as_py()) for row in rows)
+        raise InputError(
+            f"{first} and {second} are on one side and match the same benchmark; narrow "
+            "base_where and new_where to one variant each"
+        )
+    calls = pd.Series([trials(context) for context in contexts], dtype=object).to_numpy()
+    return Pairing(table, cells, len(base_contexts), base.latest, first_rows(benchmarks), calls)

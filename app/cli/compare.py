@@ -1,0 +1,82 @@
+"""`benchtable compare`: two sides in, a verdict per benchmark and an exit status out."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from app.analysis.comparing import compare_reports
+from app.analysis.options import CompareOptions
+from app.analysis.report import headline, markdown_report, sections
+from app.analysis.statuses import EXIT_STATUSES
+from app.analysis.views import View
+from app.cli.aligned import aligned, printable
+from app.cli.files import file_input
+from app.cli.judging_flags import add_judging_flags, judging_options
+from app.cli.output import print_table, print_warnings
+from app.cli.streams import until_reader_leaves
+from app.cli.table_flags import add_table_flags, table_options
+from app.settings import SettingsError, load_settings
+from app.tables.inputs import read_inputs
+from app.tables.options import TableOptions
+from parsers import InputError
+
+USER_ERRORS = (InputError, SettingsError)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "base", metavar="BASE", help="a file, or a folder with a file per run; - is standard input"
+    )
+    parser.add_argument(
+        "new", metavar="NEW", nargs="?", help="the same; leave it out to compare variants in BASE"
+    )
+    add_judging_flags(parser.add_argument_group("comparison options"), CompareOptions)
+    add_table_flags(parser)
+    parser.epilog = "Exit status: 0 passed, 1 failed, 2 bad input or usage, 3 undecided."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    limits = load_settings().limits
+    judging, options = judging_options(arguments, CompareOptions), table_options(arguments)
+    if arguments.base == arguments.new == "-":
+        raise InputError("standard input can be only one of the sides")
+    base, new = (
+        read_inputs((file_input(name, limits) for name in _files(side)), options.pattern, limits)
+        for side in (arguments.base, arguments.new)
+    )
+    view = compare_reports(base, new, judging, options, limits)
+    with until_reader_leaves():
+        _show(view, options, arguments.output)
+    return EXIT_STATUSES[view.outcome.status]
+
+
+def _files(side: str | None) -> list[str]:
+    """A folder's own files by name, without the hidden ones that editors and systems leave."""
+    if side is None:
+        return []
+    if side == "-" or not side or not Path(side).is_dir():
+        return [side]
+    found = [f for f in Path(side).iterdir() if f.is_file() and not f.name.startswith(".")]
+    if not found:
+        raise InputError(
+            f"{side}: the folder has no files; put one file for each run directly in it"
+        )
+    return sorted(map(str, found))
+
+
+def _show(view: View, options: TableOptions, output: Path | None) -> None:
+    is_for_reading = output is None and sys.stdout.isatty()
+    if view.is_report and is_for_reading and "format" not in options.model_fields_set:
+        print_warnings(view.shaped.warnings)
+        for section in sections(view):
+            print(section if isinstance(section, str) else aligned(section, None), end="\n\n")
+    elif view.is_report and options.format == "markdown":
+        print_warnings(view.shaped.warnings)
+        if output is None:
+            sys.stdout.buffer.write(markdown_report(view))
+        else:
+            output.write_bytes(markdown_report(view))
+    else:
+        print_table(view.shaped, options, output)
+    sys.stdout.flush()
+    print(printable(headline(view)), file=sys.stderr)

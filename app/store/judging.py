@@ -1,0 +1,109 @@
+"""Stored runs as the sides of a comparison."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from app.analysis.comparison import Comparison, compare_with_history, merged
+from app.analysis.options import HistoryOptions
+from app.analysis.sides import Side, side_of
+from app.store.database import Store
+from app.store.history_columns import PART_COLUMNS
+from app.store.parts import Part, earlier_parts, run_parts
+from app.store.runs import Run, run_details, run_report
+from app.store.summaries import summary_rows
+from app.tables.groups import first_rows, group_codes
+from parsers import Report
+from parsers.errors import quoted
+
+
+class Track(NamedTuple):
+    """A run's parts with the same settings, and the parts that they are judged by, oldest first."""
+
+    parts: list[Part]
+    base: list[Part]
+
+
+def stored_reports(store: Store, runs: Sequence[Run], patterns: Sequence[str]) -> dict[str, Report]:
+    """Read the originals, which together must be within the limits of one table. Heavy."""
+    store.limits.check_table(sum(run.rows for run in runs), 1)
+    return {f"run {run.id}": run_report(store, run, patterns) for run in runs}
+
+
+def gate_tracks(store: Store, run: Run, options: HistoryOptions) -> list[Track]:
+    """Nearly always one. This loads no results."""
+    tracks: dict[str, Track] = {}
+    for part in run_parts(store, run.id):
+        if part.track not in tracks:
+            tracks[part.track] = Track([], _base_parts(store, part, options))
+        tracks[part.track].parts.append(part)
+    return list(tracks.values())
+
+
+def judge_run(
+    store: Store,
+    run: Run,
+    tracks: Sequence[Track],
+    value: str | None,
+    patterns: Sequence[str],
+    options: HistoryOptions,
+) -> Comparison:
+    """Each of the run's series against its history. Heavy."""
+    warnings: list[str] = []
+    whole = side_of(stored_reports(store, [run], patterns), value, store.limits, warnings)
+    comparisons = {}
+    for track in tracks:
+        new = whole if len(tracks) == 1 else whole.of_sources([p.source for p in track.parts])
+        history = _history(store, track.base, value, new)
+        comparisons[track.parts[0].settings] = compare_with_history(
+            history, new, value, options, store.limits
+        )
+    comparison = merged(comparisons, store.limits)
+    if not any(track.base for track in tracks):
+        comparison = comparison._replace(if_nothing_compared=_why_no_history(run, options))
+    subject = f"Run {run.id} ({run.suite} on {run.machine})"
+    return comparison._replace(warnings=comparison.warnings + warnings, subject=subject)
+
+
+def _base_parts(store: Store, part: Part, options: HistoryOptions) -> list[Part]:
+    runs: list[list[Part]] = []
+    earlier = () if part.baseline else earlier_parts(store, part, options.base_branch or None)
+    for _, of_a_run in groupby(earlier, lambda each: each.run_id):
+        parts = list(of_a_run)
+        if not parts[0].excluded and any(each.rows for each in parts):
+            runs.append(parts)
+        if parts[0].baseline or len(runs) == options.window:
+            break
+    return [each for parts in runs for each in parts][::-1]
+
+
+def _history(store: Store, parts: Sequence[Part], value: str | None, new: Side) -> Side:
+    """Every run has the latest one's context, but its own trials."""
+    rows = summary_rows(store, parts)
+    if not rows.num_rows:
+        return Side(new.table[:0], np.zeros(0, np.intp), [])
+    runs = group_codes(rows, [name for name in ("run_id", "source") if name in rows.column_names])
+    first = rows.take(first_rows(runs))
+    details = run_details(store, parts[-1].run_id)
+    shared = details.sources.get(parts[-1].source or "", details.context).copy()
+    shared.pop("trials", None)
+    contexts = [shared | ({"trials": n} if n else {}) for n in first["trials"].to_pylist()]
+    table = rows.drop_columns(list(PART_COLUMNS))
+    if value:
+        # The stored spread is that of the usual measure.
+        spread = table.column_names.index("spread")
+        table = table.set_column(spread, "spread", pa.nulls(len(table), pa.float64()))
+    ids = first["run_id"].to_pylist()
+    return Side(table, runs, contexts, ids.count(ids[-1]))
+
+
+def _why_no_history(run: Run, options: HistoryOptions) -> str:
+    if run.baseline:
+        return "this run is a baseline, so no earlier run counts"
+    return (
+        f"no history: the branch {quoted(options.base_branch)} has no earlier run of the suite "
+        f"{quoted(run.suite)} on the machine {quoted(run.machine)} with the same settings"
+    )
