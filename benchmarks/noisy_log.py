@@ -1,7 +1,10 @@
 """Reports in a log that is mostly noise are read in linear time, and cost other formats little."""
 
 import sys
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from time import perf_counter
 from unittest.mock import patch
 
 import parsers
@@ -9,7 +12,7 @@ from benchmarks.inputs import rocrand_json
 from benchmarks.targets import Targets, median_seconds
 from parsers.readers import reports
 from parsers.registry import READERS
-from parsers.source import open_source
+from parsers.source import Source
 
 _MEGABYTE = 10**6
 _PREFIX = "[INFO] {}(4321,7f3a1c2b,python):2024-03-01-10:15:01.120.000 [src/op.cc:75] Run] "
@@ -65,34 +68,38 @@ def growth(targets: Targets) -> None:
         targets.at_most(f"{' over '.join(seconds)}, {name}", large / small, 13)
 
 
-def recognition(targets: Targets) -> None:
-    others = tuple(reader for reader in READERS if reader not in reports.READERS)
+def share_spent_looking(data: bytes) -> float:
+    """The part of reading `data` that goes on asking the report readers whether it is theirs."""
+    looks: list[float] = []
 
-    def read_with(readers: object, data: bytes) -> None:
-        with patch("parsers.pipeline.READERS", readers):
+    def timed(recognises: Callable[[Source], bool], source: Source) -> bool:
+        started = perf_counter()
+        found = recognises(source)
+        looks.append(perf_counter() - started)
+        return found
+
+    readers = [
+        replace(r, recognises=partial(timed, r.recognises)) if r in reports.READERS else r
+        for r in READERS
+    ]
+    with patch("parsers.pipeline.READERS", readers):
+        started = perf_counter()
+        for _ in range(5):
             parsers.read(data)
+        return sum(looks) / (perf_counter() - started)
 
-    for rows, rounds in ((350, 200), (100_000, 9)):
-        data = rocrand_json(rows)
-        tasks = {"with": partial(read_with, READERS, data)}
-        seconds = median_seconds(tasks | {"without": partial(read_with, others, data)}, rounds)
-        what = f"{rows:,} rows of JSON, with the report readers over without"
-        targets.at_most(what, seconds["with"] / seconds["without"], 1.1)
 
-    # Console text may share a log with reports, so here every reader does look at all of it.
+def recognition(targets: Targets) -> None:
     row = "BM_copy/{}      1234 ns      1230 ns     560000 bytes_per_second=3.1G/s\n"
     header = "Benchmark    Time    CPU    Iterations UserCounters...\n" + "-" * 60 + "\n"
-    console = (header + "".join(map(row.format, range(20_000)))).encode()
-    source = open_source(console, parsers.Limits())
-    seconds = median_seconds(
-        {
-            "recognise": lambda: [reader.recognises(source) for reader in reports.READERS],
-            "read": partial(parsers.read, console),
-        },
-        5,
-    )
-    what = "20,000 rows of console text, looking for reports over the whole read"
-    targets.at_most(what, seconds["recognise"] / seconds["read"], 0.1)
+    inputs = {
+        "350 rows of JSON": rocrand_json(350),
+        "100,000 rows of JSON": rocrand_json(100_000),
+        # Console text may share a log with reports, so every reader looks at all of it.
+        "20,000 rows of console text": (header + "".join(map(row.format, range(20_000)))).encode(),
+    }
+    for name, data in inputs.items():
+        targets.at_most(f"{name}, share spent looking for reports", share_spent_looking(data), 0.05)
 
 
 def main() -> int:

@@ -7,6 +7,7 @@ from itertools import groupby
 
 def marked_lines(text: str, markers: Iterable[str]) -> Iterator[tuple[int, str]]:
     """The position and text of each line that holds a marker, in order, in linear time."""
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # As a web page pastes it.
     # A scan for each literal is several times faster than one expression that tries them all.
     spans = heapq.merge(*(_spans(text, marker) for marker in markers))
     for (start, end), _ in groupby(spans):

@@ -45,6 +45,12 @@ def test_a_broken_report_costs_a_warning_and_not_its_neighbour():
     assert warned(report, "no workload report")
 
 
+@pytest.mark.parametrize("name", ["ns-3 stdout", "placement", "one line", "block", "kernels"])
+def test_a_log_pasted_with_no_break_spaces_gives_the_same_tables(name):
+    text = EVERY_LAYOUT[name]
+    assert contents(read(text.replace(" ", "\N{NO-BREAK SPACE}"))) == contents(read(text))
+
+
 @each_layout
 def test_the_chart_has_one_row_of_numbers_for_each_mark(text):
     report = read(text)

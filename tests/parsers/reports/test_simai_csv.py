@@ -201,9 +201,20 @@ def test_a_file_saved_by_a_spreadsheet_gives_the_same_tables(text):
     assert contents(read(text.rstrip("\n"))) == contents(read(text))
 
 
+def test_quotes_round_every_cell_change_nothing():
+    quoted = "".join('"' + line.replace(",", '","') + '"\n' for line in NS3.splitlines())
+    assert contents(read(quoted)) == contents(read(NS3))
+
+
+@pytest.mark.parametrize(("text", "figures"), [(ANALYTICAL, 15), (ASTRA, 12), (DETAILED, 3)])
+def test_a_total_row_added_in_a_spreadsheet_is_no_layer(text, figures):
+    assert contents(read(text + "Total," + ",7" * figures + "\n")) == contents(read(text))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        (re.sub(r"(?m)^\w*,", "", ASTRA), "the layer and run columns are missing"),
         (ANALYTICAL.replace(",150,", ",fast,"), 'line 4: "ig compute" is "fast"'),
         (ANALYTICAL.replace("wg compute", "other"), 'line 3: the header lacks "wg compute"'),
         ("".join(ANALYTICAL.splitlines(True)[:3]), "no layer rows"),

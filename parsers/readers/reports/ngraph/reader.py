@@ -10,6 +10,7 @@ from parsers.errors import InputError
 from parsers.reader import Reader, Reading
 from parsers.readers.reports.doubts import Doubts
 from parsers.readers.reports.figures import difference, ratio
+from parsers.readers.reports.lines import marked_lines
 from parsers.readers.reports.ngraph.graph import Graph, MergeReason, Placement, check
 from parsers.readers.reports.ngraph.log import MARKERS, read_graphs
 from parsers.readers.reports.records import tabulate
@@ -63,7 +64,7 @@ class _EdgeRow(NamedTuple):
 
 
 def _recognises(source: Source) -> bool:
-    return any(marker in source.text for marker in MARKERS)
+    return any(marked_lines(source.text, MARKERS))
 
 
 def _read(source: Source) -> Reading:

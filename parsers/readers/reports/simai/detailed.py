@@ -1,6 +1,6 @@
 """ASTRA-sim's `detailed.csv`: the average delays of each layer."""
 
-from itertools import groupby
+from itertools import filterfalse, groupby
 
 from parsers.errors import InputError
 from parsers.reader import Reader, Reading
@@ -22,7 +22,8 @@ _FIRST = "queuing delay phase 0"
 
 
 def _is_row(record: Record) -> bool:
-    filled = [n for n, cell in enumerate(record.cells) if n > 1 and cell.strip()]
+    names = record.part.header.names
+    filled = [n for n, name in enumerate(names) if "delay" in name.lower() and record[n].strip()]
     # A layer without collectives has no delays, but still the grid's padding.
     return has_numbers(record, filled) if filled else len(record.cells) > 2 and bool(record[1])
 
@@ -44,7 +45,7 @@ def _read(source: Source) -> Reading:
         columns = [
             (n, found["kind"].lower(), int(found["number"])) for n, found in headings if found
         ]
-        for record in records:
+        for record in filterfalse(grid.is_sum, records):
             run = grid.advance(record)
             for n, kind, which in columns:
                 if (time := number(record, n)) is None:

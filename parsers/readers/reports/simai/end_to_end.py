@@ -106,7 +106,7 @@ def _layers(part: Part, records: Iterable[Record], doubts: Doubts) -> list[Run]:
         if _is_totals(record):
             for run in grid.runs[-1:]:
                 _add_totals(run, record)
-        elif not (record["layer_name"].strip() == "SUM" and "NONE" in record["algbw"].upper()):
+        elif not grid.is_sum(record):
             run = grid.advance(record)
             run.layers.append(_layer(grid.layer, record, bandwidths))
             for column, component in _RUN_COLUMNS.items():

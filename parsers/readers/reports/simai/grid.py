@@ -19,19 +19,22 @@ class Grid:
         self._in_layer: Counter[str] = Counter()
         self._simulator = simulator
         # The two label columns are headed by nothing, or by "layer_name" and the run's name.
-        labels = [n for n, name in enumerate(part.header.names) if not is_figure(name)]
-        if not labels:
-            message = (
-                "the header has no column for the layer's name; send the file with all columns"
-            )
+        first_figure = next(n for n, name in enumerate(part.header.names) if is_figure(name))
+        self._name_column = part.columns.get("layer_name", first_figure - 2)
+        if self._name_column < 0:
+            message = "the layer and run columns are missing; keep them before the figures"
             raise part.source.error(part.header.start, message)
-        self._name_column = part.columns.get("layer_name", labels[0])
-        self._run_column = next((n for n in labels if n != self._name_column), None)
+        self._has_runs = not any(map(is_figure, part.header.names[self._name_column + 1 :][:1]))
 
     @property
     def runs(self) -> list[Run]:
         """The runs so far, in the order of their first rows."""
         return list(self._runs.values())
+
+    def is_sum(self, record: Record) -> bool:
+        """Whether the row adds up the others, as the ns-3 mode's does, or one that a user added."""
+        is_named = record[self._name_column].strip().lower() in ("sum", "total")
+        return is_named and (not self._label(record) or "NONE" in map(str.strip, record.cells))
 
     def advance(self, record: Record) -> Run:
         """Move `position` and `layer` to those of `record`, and return its run."""
@@ -39,10 +42,13 @@ class Grid:
             self.position, self.layer = self.position + 1, name
             self._in_layer.clear()
         elif not self.position:
-            message = "the first row has no layer name; send the file from its first layer on"
+            message = "the first row has no layer name; keep the first layer, and the column order"
             raise record.part.source.error(record.position, message)
-        label = "" if self._run_column is None else record[self._run_column].strip()
+        label = self._label(record)
         self._in_layer[label] += 1
         if (key := (label, self._in_layer[label])) not in self._runs:
             self._runs[key] = Run(label, self._simulator)
         return self._runs[key]
+
+    def _label(self, record: Record) -> str:
+        return record[self._name_column + 1].strip() if self._has_runs else ""

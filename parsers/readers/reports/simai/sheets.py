@@ -49,7 +49,7 @@ DELAY_COLUMN = regex.compile(
 DIMENSION_COLUMN = regex.compile(r"(?ai)\s*dim(?P<number>\d{1,9}) util\s*")
 
 END_TO_END = HeaderSearch(
-    ["fwd compute", "bubble time"],
+    ["fwd compute", "File name"],
     (*END_TO_END_COLUMNS, "File name", "layer_name"),
     lambda names: "fwd exposed comm" in names or "Total time" in names,
 )
