@@ -61,8 +61,9 @@ LONG_LINES = {
     "JSON, braces after a row": (JSON + JSON_ROW + "x", "} ] { ", ""),
     "JSON, a string that never ends": (JSON + '{"name": "', 'a" ', "\n"),
     "JSON, a key that never ends": (JSON + '{"', 'a" ', ""),
-    "JSON, escapes": (JSON + '{"name": "', "a\\n", '" }x'),
-    "JSON, a new counter on each row": (JSON, '{"name": "a", "c#": 1' + " " * 1500 + "},", "]}"),
+    "JSON, escapes": (JSON + '{"c": nan, "name": "', "a\\n", '" }x'),
+    # The rows are long, since the table itself has rows times counters cells.
+    "JSON, a new counter on each row": (JSON, '{"name": "a", "c#": 1' + " " * 8000 + "},", "]}"),
     "name of open brackets": (NAME[0], "<(", NAME[1]),
     "name of closing, then open brackets": (NAME[0] + ">" * SMALL_BYTES, "<a", NAME[1]),
     "name of one key": (NAME[0] + "f", "/k:1", NAME[1]),

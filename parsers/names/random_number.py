@@ -35,8 +35,8 @@ _TYPED_KINDS = ("uniform", "normal", "log_normal")
 
 LAMBDA = r"\d{1,20}+(?:\.\d*+)?+(?:[eE][-+]?\d{1,2})?+"
 _SUFFIXES = r"""
-    (?: /(?: min_time | min_warmup_time | iterations | repeats ):[\d.]++ )*+
-    (?: /(?: process_time | manual_time | real_time ) )*+
+    (?: /(?: min_time | min_warmup_time | iterations | repeats ):[\d.]++ ){0,4}+
+    (?: /(?: process_time | manual_time | real_time ) ){0,2}+
     (?: /threads:(?P<threads> [1-9]\d{0,8} ) )?
 """
 # device_generate<xorwow,dynamic,poisson(lambda=10.000000)>/manual_time

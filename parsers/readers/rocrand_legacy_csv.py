@@ -17,7 +17,7 @@ _THREE_DECIMALS = regex.compile(r"[0-9]++[.,][0-9]{3}")
 
 
 def _accepts(names: Sequence[str]) -> bool:
-    return set(names).issuperset(_COLUMNS[:-1])
+    return set(names).issuperset(_COLUMNS)
 
 
 def _is_units(record: Record) -> bool:
@@ -26,7 +26,8 @@ def _is_units(record: Record) -> bool:
 
 def _is_row(record: Record) -> bool:
     named = all(_WORD.fullmatch(record[column].strip()) for column in _COLUMNS[:2])
-    return bool(named and record["Size"]) or _is_units(record)
+    last = "Lambda" if "poisson" in record["Distribution"] else "Size"
+    return bool(named and record[last]) or _is_units(record)
 
 
 def _is_whole(record: Record) -> bool:

@@ -58,8 +58,10 @@ class HeaderSearch:
         accepts: Callable[[Sequence[str]], bool],
     ) -> None:
         words = "|".join(map(regex.escape, anchors))
+        # Searching for the names' few endings is far quicker than for each whole name.
+        endings = "|".join({regex.escape(a[max(a.rfind("_"), 0) :]): 0 for a in anchors})
         self._anchor = regex.compile(
-            rf'(?ai)(?P<word>{words})(?<=(?:^|(?P<before>[{SEPARATORS}])) *"?(?P=word))'
+            rf'(?ai)(?:{endings})(?<=(?:^|(?P<before>[{SEPARATORS}])) *"?(?P<word>{words}))'
             rf'"? *+(?:(?P<after>[{SEPARATORS}])|$)',
             regex.MULTILINE,
         )

@@ -71,6 +71,12 @@ def test_a_whole_last_row_needs_no_line_end(text):
     assert rows(text.rstrip()) == rows(text)
 
 
+@pytest.mark.parametrize("lost", ["10.500", "500"])
+def test_a_poisson_row_that_lost_its_lambda_is_left_out_with_a_warning(lost):
+    report = read(CSV[: CSV.index("10.500") + len("10.500") - len(lost)])
+    assert (len(rows_of(report)), len(report.warnings)) == (1, 1)
+
+
 def test_the_output_of_an_unknown_format_flag_is_explained():
     opening = "".join(CSV.splitlines(keepends=True)[:5])
     text = f"{opening}Unknown format specified (must be either console or csv).\n{RESULT}\n"
