@@ -17,6 +17,7 @@ from app.store.schema import summaries
 from app.tables.cells import NUMBER, is_numeric, is_text
 from app.tables.options import split_list
 from app.tables.where import Condition
+from parsers.results.columns import columns_from_name
 
 _WORD = regex.compile(r"\w+", regex.ASCII)
 _NUMBER = regex.compile(NUMBER)
@@ -35,11 +36,7 @@ def as_sql(
     """For rows of the `stored` schemas, which users see with the columns and types `shown`."""
     for condition in list(conditions)[:_MAX_CONDITIONS]:
         name = condition.column
-        # Where a column was renamed or changed its type, the stored cell is not what users see.
-        is_as_stored = all(
-            name in each.names and each.field(name) == shown.field(name) for each in stored
-        )
-        if not is_as_stored or not _WORD.fullmatch(name):
+        if not _WORD.fullmatch(name) or not all(_is_as_shown(name, each, shown) for each in stored):
             continue
         found = None
         if is_text(shown.field(name)):
@@ -48,6 +45,14 @@ def as_sql(
             found = _on_numbers(connection, condition)
         if found is not None:
             yield found
+
+
+def _is_as_shown(name: str, stored: pa.Schema, shown: pa.Schema) -> bool:
+    """Beside other runs' columns, a counter can get a prefix, and numbers can become text."""
+    if name not in stored.names:
+        return not name.startswith("counter_")
+    is_key, is_shown_as_key = (name in columns_from_name(each.names) for each in (stored, shown))
+    return is_key == is_shown_as_key and is_text(stored.field(name)) == is_text(shown.field(name))
 
 
 def _on_text(connection: Connection, condition: Condition) -> ColumnElement[bool] | None:
