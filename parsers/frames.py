@@ -25,13 +25,15 @@ def stack(tables: Sequence[pa.Table], limits: Limits) -> pa.Table:
     A column that is whole numbers here and fractions there becomes fractions; one that is numbers
     here and text there becomes text.
     """
+    rows = sum(table.num_rows for table in tables)
+    if all(table.schema == tables[0].schema for table in tables):
+        limits.check_table(rows, tables[0].num_columns)
+        return pa.concat_tables(tables)
     types: dict[str, set[pa.DataType]] = {}
     for table in tables:
         for column in table.schema:
             types.setdefault(column.name, set()).add(column.type)
-    limits.check_table(sum(table.num_rows for table in tables), len(types))
-    if len(tables) == 1:
-        return tables[0]
+    limits.check_table(rows, len(types))
     shared = {name: _shared_type(found - {pa.null()}) for name, found in types.items()}
     aligned = [
         table.cast(pa.schema([(name, shared[name]) for name in table.column_names]), safe=False)

@@ -103,7 +103,7 @@ def _readers(source: Source) -> list[Reader]:
 
 def _why_unrecognised(text: str) -> str:
     if not text or text.isspace():
-        return f"the input is empty: {NO_BENCHMARKS}"
+        return f"the input is empty: {NO_BENCHMARKS}, or the program that writes it did not finish"
     if "Failed to match any benchmarks" in text:
         return NO_BENCHMARKS
     if "\0" in text:

@@ -1,5 +1,7 @@
 """The rows of Google Benchmark's JSON: many at once where they are clean, else one by one."""
 
+from collections.abc import Iterator
+from contextlib import closing
 from typing import Any
 
 import pyarrow as pa
@@ -7,6 +9,7 @@ import pyarrow.json
 import regex
 
 from parsers.errors import quoted
+from parsers.parallel import map_ahead
 from parsers.results.rows import LIBRARY_FIELDS, RowCollector
 from parsers.syntax.loose_json import LooseJson
 
@@ -14,6 +17,7 @@ from parsers.syntax.loose_json import LooseJson
 _CHUNK = 480_000
 _COUNTERS_PER_CHUNK = 64
 _ROW_END = regex.compile(r"\}(?=\s*+(?:,\s*+\{|\]))")
+_BEFORE_ROW = regex.compile(r"\s*+,\s*+(?=\{)")
 # The quote must close a key: it is neither escaped nor the start of a string.
 _BARE_NAN = regex.compile(r'": NaN(?<![\\\s:,{]": NaN)')
 # German locales write a thousand as 1.000, which JSON reads as one.
@@ -54,23 +58,22 @@ class JsonRows:
                 self._careful_until = 0
 
     def _read_many(self, run: int) -> bool:
-        """Arrow's parser frees the interpreter lock, and refuses repeated keys and wrong types."""
+        """Read chunks until Arrow refuses one, as it does for repeated keys and wrong types."""
         text, start = self._cursor.text, self._cursor.position
-        # Every row gets a cell for every counter, before any limit is checked.
-        size = _CHUNK // (1 + len(self._rows.counter_names) // _COUNTERS_PER_CHUNK)
-        stop = min(start + 2 * size, len(text))
-        if boundary := _ROW_END.search(text, start + size, stop):
-            end = boundary.end()
-        else:
-            end = text.rfind("}", start, max(text.rfind("]", start, stop), 0) or stop) + 1
-        self._careful_until = end or stop
         counters = [name for name in self._rows.counter_names if name not in LIBRARY_FIELDS]
-        columns = _parse(text[start:end], LIBRARY_FIELDS | dict.fromkeys(counters, pa.float64()))
-        if columns is None:
-            return False
-        counted = {name: columns.pop(name) for name in counters}
-        self._rows.extend(columns | {"run": pa.repeat(run, len(columns["name"]))}, counted)
-        self._cursor.position = end
+        fields = LIBRARY_FIELDS | dict.fromkeys(counters, pa.float64())
+        # Every row gets a cell for every counter, before any limit is checked.
+        size = _CHUNK // (1 + len(counters) // _COUNTERS_PER_CHUNK)
+        parsed = map_ahead(lambda s: (s, _parse(text[s], fields)), _chunks(text, start, size))
+        with closing(parsed):
+            for span, columns in parsed:
+                if columns is None:
+                    if span.start == start:
+                        self._careful_until = span.stop or start + 2 * size
+                    return self._cursor.position > start
+                counted = {name: columns.pop(name) for name in counters}
+                self._rows.extend(columns | {"run": pa.repeat(run, len(columns["name"]))}, counted)
+                self._cursor.position = span.stop
         return True
 
     def _read_one(self, run: int) -> None:
@@ -94,6 +97,20 @@ class JsonRows:
         if fields.get("name") is None:
             raise cursor.source.error(start, 'this benchmark has no "name"')
         self._rows.add(fields | {"run": run}, counters)
+
+
+def _chunks(text: str, start: int, size: int) -> Iterator[slice]:
+    """Stretches of about `size` that look like whole rows, for as long as rows follow."""
+    while True:
+        stop = min(start + 2 * size, len(text))
+        if boundary := _ROW_END.search(text, start + size, stop):
+            end = boundary.end()
+        else:
+            end = text.rfind("}", start, max(text.rfind("]", start, stop), 0) or stop) + 1
+        yield slice(start, end)
+        if not (boundary and (comma := _BEFORE_ROW.match(text, end))):
+            return
+        start = comma.end()
 
 
 def _parse(chunk: str, fields: dict[str, pa.DataType]) -> dict[str, pa.Array] | None:

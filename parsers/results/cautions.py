@@ -16,7 +16,7 @@ _ZERO, _OK = pa.scalar(0.0), pa.scalar("ok")
 def cautions(results: pa.Table, contexts: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     """One sentence for each kind of doubtful row in the table."""
     doubts = {
-        "a time of zero or less, which is no measurement": pc.less_equal(
+        "a time of zero or less, which is wrong or below the clock's resolution": pc.less_equal(
             results["real_time_ns"], _ZERO
         ),
         'an error message but no "error_occurred", and counted as measured': pc.and_(

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from app.tables.cells import NUMBER, as_text, is_text
+from parsers.parallel import map_ahead
 from parsers.syntax.formulas import FORMULA
 
 _SPECIAL = r'[,"\r\n]'
@@ -15,10 +16,7 @@ _EMPTY, _COMMA, _QUOTE, _APOSTROPHE, _LINE_END, _EMPTY_LINE = pa.array(
 
 
 def write_csv(pieces: Iterable[pa.Table]) -> Iterator[bytes]:
-    for number, piece in enumerate(pieces):
-        if number == 0:
-            yield header(text_fields(pa.array(piece.column_names, pa.string())))
-        yield lines([_fields(column.combine_chunks()) for column in piece.columns])
+    return map_ahead(_piece, enumerate(pieces))
 
 
 def text_fields(text: pa.Array, *, always_quoted: bool = False) -> pa.Array:
@@ -48,6 +46,12 @@ def lines(fields: Sequence[pa.Array]) -> bytes:
         rows = pc.if_else(pc.equal(rows, _EMPTY), _EMPTY_LINE, rows)
     text = pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), _LINE_END)[0]
     return b"".join((text.as_buffer(), b"\n")) if len(rows) else b""
+
+
+def _piece(numbered: tuple[int, pa.Table]) -> bytes:
+    number, piece = numbered
+    rows = lines([_fields(column.combine_chunks()) for column in piece.columns])
+    return rows if number else header(text_fields(pa.array(piece.column_names, pa.string()))) + rows
 
 
 def _fields(column: pa.Array) -> pa.Array:

@@ -1,0 +1,30 @@
+"""Spreads Arrow's work, which frees the interpreter lock, over the cores."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import pyarrow as pa
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_THREADS = 4
+
+
+def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result]:
+    """`map`, working a few items ahead. A lone item, the usual case, starts no thread."""
+    remaining = iter(items)
+    for first in remaining:
+        yield work(first)
+        break
+    threads = min(pa.cpu_count(), _MOST_THREADS)
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for item in remaining:
+            pending.append(pool.submit(work, item))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
