@@ -1,0 +1,48 @@
+// The charts of random-number benchmarks.
+
+import { change } from "../page/address.js";
+import { card, choice } from "../page/controls.js";
+import { bars } from "./bars.js";
+import { distributionName, heatMap, variants } from "./heat-map.js";
+import { resultPoint, scale } from "./measures.js";
+import { cells, grouped, named } from "./series.js";
+
+const MOST_CHOICES = 100;
+const SIDES = {
+  distribution: { of: distributionName, across: (row) => row.engine, title: "Engine" },
+  engine: { of: (row) => row.engine, across: distributionName, title: "Distribution" },
+};
+
+export const SPREAD_NOTE =
+  "Medians. A whisker is the spread of the repetitions: their standard deviation over their mean.";
+
+/** `slice` is `distribution:NAME` or `engine:NAME`: what the bars are about. */
+export function engineCharts(rows, keys, measure, slice, tools) {
+  const title = `${scale(measure, rows.map((row) => row[measure])).title} by engine and distribution`;
+  return [card({ title, tools }, heatMap(rows, keys, measure)), barCard(rows, keys, measure, slice)];
+}
+
+function barCard(rows, keys, measure, slice) {
+  const slices = Object.entries(SIDES).flatMap(([kind, side]) =>
+    [...new Set(rows.map(side.of))].slice(0, MOST_CHOICES).map((name) => ({ id: `${kind}:${name}`, name, side })),
+  );
+  const { id, name, side } = slices.find((each) => each.id === slice) ?? slices[0];
+  const own = rows.filter((row) => side.of(row) === name);
+  const units = scale(measure, own.map((row) => row[measure]));
+  const categories = [...new Set(own.map(side.across))];
+  const apart = variants(own, keys);
+  const series = grouped(own, cells(apart)).map((of) => {
+    const points = new Map(of.map((row) => [side.across(row), resultPoint(row, measure, units)]));
+    return { name: named(of[0], apart), points: categories.map((each) => points.get(each)) };
+  });
+  const title = `${name}, by ${side.title.toLowerCase()}`;
+  const options = slices.map((each) => [each.id, each.id.replace(":", " ")]);
+  return card(
+    {
+      title,
+      note: own.some((row) => row.spread !== null) ? SPREAD_NOTE : "Without repetitions there is no spread to show.",
+      tools: choice("Bars of", options, id, (value) => change({ bars: value })),
+    },
+    bars({ label: title, categories, series, valueTitle: units.title, isUpright: innerWidth > 700 }),
+  );
+}
