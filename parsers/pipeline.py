@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
+import regex
 
 from parsers.charts import Chart
-from parsers.errors import InputError, LimitError
+from parsers.errors import InputError, LimitError, quoted
 from parsers.frames import to_frame
 from parsers.limits import Limits
 from parsers.names.patterns import Patterns
@@ -19,6 +20,9 @@ from parsers.results.joining import join_results
 from parsers.results.rows import NO_BENCHMARKS
 from parsers.results.table import build_results
 from parsers.source import Source, open_source
+
+_FILE_NAME = regex.compile(r"[\w ./\\:~+-]{1,200}\.[A-Za-z]{2,4}")
+_LONG_LINE = 300
 
 
 def read(data: bytes, *, patterns: Sequence[str] = (), limits: Limits | None = None) -> Report:
@@ -86,7 +90,8 @@ def _readings(source: Source) -> tuple[dict[str, Reading], list[str]]:
         except InputError as error:
             failures[reader.format] = error
     if not readings:
-        raise next(iter(failures.values()), None) or InputError(_why_unrecognised(source.text))
+        cause = next(iter(failures.values()), None) or _why_unrecognised(source.text)
+        raise InputError(f"{cause}{_sending_hint(source.text)}")
     left_out = [f"the {name} part was left out: {error}" for name, error in failures.items()]
     return readings, source.warnings() + left_out
 
@@ -116,3 +121,12 @@ def _why_unrecognised(text: str) -> str:
         'the input is in no known format: it has no JSON object with a "benchmarks" list, no '
         f"known CSV header and no console rows. The formats are {formats}"
     )
+
+
+def _sending_hint(text: str) -> str:
+    """The two usual slips with curl."""
+    if _FILE_NAME.fullmatch(text):
+        return f". It is only the name {quoted(text)}; with curl, put @ before a file's name"
+    if len(text) > _LONG_LINE and "\n" not in text and not text.startswith("{"):
+        return ". It has no line ends; curl -d strips them, so use --data-binary"
+    return ""

@@ -22,6 +22,7 @@ class Source:
 
     text: str
     limits: Limits
+    had_carriage_returns: bool = False
 
     def line(self, position: int) -> int:
         """The number of the line that holds `position`. Costs a scan, so call it for messages."""
@@ -57,8 +58,8 @@ def unpack(data: bytes, limits: Limits) -> bytes:
 def open_source(data: bytes, limits: Limits) -> Source:
     """Decode UTF-8, or UTF-16 with a byte-order mark."""
     text: str = webencodings.decode(unpack(data, limits), "utf-8")[0]
-    if "\r" in text:
+    if had_carriage_returns := "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in text:
         text = _COLOUR_CODE.sub("", text)
-    return Source(text, limits)
+    return Source(text, limits, had_carriage_returns)

@@ -84,16 +84,20 @@ def _fields(record: Record, columns: Columns) -> dict[str, Any]:
 
 
 def _from_derived(record: Record, columns: Columns, unit: str) -> dict[str, Any]:
-    """A narrowed table may have only the columns that were derived from the ones as given."""
+    """The columns as given, from the derived ones where they are gone or were rounded."""
     fields: dict[str, Any] = {}
     present = record.part.columns
-    if "bytes_per_second" not in present and columns.throughput:
-        speed = record.number(columns.throughput)
-        fields["bytes_per_second"] = None if speed is None else speed * _BYTES[columns.throughput]
+    if twin := columns.throughput:
+        if "bytes_per_second" in present:
+            fields["bytes_per_second"] = record.unrounded("bytes_per_second", twin, _BYTES[twin])
+        elif (speed := record.number(twin)) is not None:
+            fields["bytes_per_second"] = speed * _BYTES[twin]
     for time in _TIMES:
         if f"{time}_ns" in present and not (time in present and "time_unit" in present):
             nanoseconds = record.number(f"{time}_ns")
             fields[time] = None if nanoseconds is None else nanoseconds / NANOSECONDS.get(unit, 1)
+        elif unit:
+            fields[time] = record.unrounded(time, f"{time}_ns", 1 / NANOSECONDS[unit])
     return fields
 
 

@@ -6,10 +6,11 @@ from typing import Any
 from parsers.reader import Reader, Reading
 from parsers.readers.gbench_csv_fractions import with_true_fractions
 from parsers.readers.gbench_preamble import read_preamble
+from parsers.results.columns import GIGABYTES
 from parsers.results.rows import COMPLEXITIES, MEASURES, NANOSECONDS, RowCollector, why_empty
 from parsers.source import Source
 from parsers.syntax.cells import HeaderSearch
-from parsers.syntax.delimited import Layout, Part, Record, Sheet
+from parsers.syntax.delimited import FLAG_WORDS, Layout, Part, Record, Sheet
 
 # Up to 1.0.0 there were only these.
 FIRST_COLUMNS = ("name", "iterations", *MEASURES, "label")
@@ -22,7 +23,7 @@ def has_columns(names: Sequence[str]) -> bool:
 
 
 def _has_failed(record: Record) -> bool:
-    return record["error_occurred"].strip().lower() in ("true", "false") and not record["real_time"]
+    return record["error_occurred"].strip().lower() in FLAG_WORDS and not record["real_time"]
 
 
 def is_row(record: Record) -> bool:
@@ -65,6 +66,8 @@ def _fields(record: Record) -> dict[str, Any]:
     if unit and unit not in NANOSECONDS and unit not in COMPLEXITIES:
         raise record.unexpected("time_unit", f"one of {', '.join(NANOSECONDS)}")
     numbers = {column: record.number(column) for column in MEASURES}
+    if GIGABYTES in record.part.columns:  # rocRAND's reporter adds it, in units of 2**30.
+        numbers["bytes_per_second"] = record.unrounded("bytes_per_second", GIGABYTES, 2.0**30)
     real, cpu = numbers["real_time"], numbers["cpu_time"]
     iterations = record.whole("iterations")
     if unit in COMPLEXITIES:

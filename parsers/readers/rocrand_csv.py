@@ -12,7 +12,7 @@ from parsers.results.columns import GIGABYTES
 from parsers.results.rows import MEASURES
 from parsers.source import Source
 from parsers.syntax.cells import HeaderSearch
-from parsers.syntax.delimited import Layout, Record, Sheet
+from parsers.syntax.delimited import FLAG_WORDS, Layout, Record, Sheet
 from parsers.syntax.formulas import unguarded
 
 _COLUMNS = (*gbench_csv.COLUMNS, "engine", "distribution", "mode", "lambda", GIGABYTES)
@@ -25,7 +25,7 @@ def _accepts(names: Sequence[str]) -> bool:
 
 
 def _is_row(record: Record) -> bool:
-    if record[_MISPLACED_FLAG].lower() == "true" and not any(record.cells[4:_MISPLACED_FLAG]):
+    if FLAG_WORDS.get(record[_MISPLACED_FLAG].lower()) and not any(record.cells[4:_MISPLACED_FLAG]):
         del record.cells[_FLAG:_MISPLACED_FLAG]
     return gbench_csv.is_row(record)
 

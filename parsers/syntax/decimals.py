@@ -21,8 +21,8 @@ _WITH_MARK = {
 }
 _GROUPING = {mark: regex.compile(rf"[^-+0-9eE{mark}]") for mark in _WITH_MARK}
 _MARK_NAMES = {".": "point", ",": "comma"}
-# A spreadsheet saves a large number as it shows it. The programs write a small "e".
-_SHORTENED = regex.compile(r"-?[0-9][.,][0-9]{2}E\+[0-9]{2}")
+# A spreadsheet saves a large or tiny number as it shows it. The programs write a small "e".
+SHORTENED = regex.compile(r"-?[0-9][.,][0-9]{2}E[-+][0-9]{2}")
 
 
 def _marks(text: str) -> list[str]:
@@ -63,7 +63,7 @@ class Decimals:
         if not (marks := _marks(text)):
             word = _NOT_FINITE.fullmatch(text)
             return float(word[1]) if word else None
-        if not self._shortened and _SHORTENED.fullmatch(text):
+        if not self._shortened and SHORTENED.fullmatch(text):
             self._shortened = position, text
         if self._never_grouped and len(marks) == 2:
             marks = [mark for mark in marks if mark in text] or marks

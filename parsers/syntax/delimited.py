@@ -1,5 +1,6 @@
 """The rows of a CSV file, as the program wrote it or as a spreadsheet saved it again."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,13 +8,19 @@ from dataclasses import dataclass
 from parsers.errors import InputError, quoted
 from parsers.source import Source
 from parsers.syntax.cells import Header, HeaderSearch, split_record
-from parsers.syntax.decimals import Decimals
+from parsers.syntax.decimals import SHORTENED, Decimals
 from parsers.syntax.lines import IgnoredLines, cut_off
 
 # Enough for the longest description of a machine.
 LINES_ABOVE = 400
 _RECENT_ROWS = 64
-_FLAGS = {"true": True, "false": False, "1": True, "0": False}
+# A spreadsheet saves these in its own language.
+_TRUE = "true wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda истина"
+_FALSE = "false falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda ложь"
+FLAG_WORDS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+_FLAGS = FLAG_WORDS | {"1": True, "0": False}
+# The most that rounding to three digits changes a number by.
+_THREE_DIGITS = 0.00501
 
 
 class Record:
@@ -40,6 +47,16 @@ class Record:
         if isinstance(value := self.value(column), str):
             raise self.unexpected(column, "a number")
         return value
+
+    def unrounded(self, column: str, twin: str, factor: float) -> float | None:
+        """The cell's number; where a spreadsheet shortened it, from `twin` times `factor`."""
+        number = self.number(column)
+        if number is None or not SHORTENED.fullmatch(self[column]):
+            return number
+        if not isinstance(other := self.value(twin), float) or SHORTENED.fullmatch(self[twin]):
+            return number
+        exact = other * factor
+        return exact if math.isclose(exact, number, rel_tol=_THREE_DIGITS) else number
 
     def whole(self, column: str) -> int | None:
         """The cell's whole number, or None if it is empty."""
@@ -136,8 +153,14 @@ class Sheet:
             for record, end in part.records(part.header.end + 1, part.end):
                 is_row = self.layout.is_row(record)
                 if self._may_be_cut(record, end, recent, is_row):
-                    self._cut.append(cut_off(self.source, record.position))
-                    break
+                    if not (is_row and self._is_exported(record)):
+                        self._cut.append(cut_off(self.source, record.position))
+                        break
+                    self._cut.append(
+                        f"line {self.source.line(record.position)} has no line end, as in some "
+                        "spreadsheets' exports, and was kept; if the file was cut off, its last "
+                        "value may be too"
+                    )
                 if not is_row:
                     noise_at, noise = noise_at if noise else record.position, noise + 1
                     continue
@@ -181,6 +204,15 @@ class Sheet:
         if text.endswith('"'):
             return len(record.cells) < width
         return is_row and (bool(last) or _ending(record) not in map(_ending, recent))
+
+    def _is_exported(self, record: Record) -> bool:
+        """Whether a last row has all its cells, in a file that no program left half written."""
+        header = record.part.header
+        if len(record.cells) != len(header.names) or record.cells[-1].startswith('"'):
+            return False
+        # Google Benchmark on Windows ends lines as spreadsheets do, but it quotes its counters.
+        is_own = not self.source.had_carriage_returns or self.source.text[header.end - 1] == '"'
+        return header.separator != "," or not is_own
 
     def _check_width(self, record: Record) -> None:
         width = len(record.part.header.names)

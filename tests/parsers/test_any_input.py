@@ -90,3 +90,12 @@ def test_a_spreadsheet_with_titles_and_empty_rows_changes_nothing(name, separato
     assert rows_of(report) == clean(name)
     assert report.context == read(FILES[name]).context
     assert report.warnings == []
+
+
+@pytest.mark.parametrize("name", CSV_FILES)
+@pytest.mark.parametrize(("separator", "ending"), [(",", "\r\n"), ("\t", "\n")])
+def test_a_spreadsheets_export_keeps_a_last_row_that_has_no_line_end(name, separator, ending):
+    text = saved_by_spreadsheet(FILES[name].decode().strip(), separator, ".", lineterminator=ending)
+    report = read(text.removesuffix(ending))
+    assert rows_of(report) == clean(name)
+    assert all("was kept" in warning for warning in report.warnings)

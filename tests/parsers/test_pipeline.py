@@ -103,3 +103,8 @@ def test_deep_nesting_is_refused_without_recursing(opening):
 def test_a_new_counter_on_every_row_meets_the_column_limit():
     text = document(*(measurement(**{f"c{n}": 1.0}) for n in range(300)))
     assert "MAX_COLUMNS" in refusal(text, limits=Limits(max_columns=200))
+
+
+def test_the_usual_slips_with_curl_are_named():
+    assert "put @ before" in refusal("build/results.json")
+    assert "use --data-binary" in refusal("BM_a 1 ns 1 ns 10".join(["-" * 200] * 2))

@@ -75,9 +75,18 @@ def test_numbers_from_the_name_survive_a_spreadsheets_locale():
 
 def test_throughput_that_no_longer_follows_is_worked_out_again_with_a_warning():
     text = written(document(measurement(bytes_per_second=1234567000.0)))
-    report = read(text.replace("1234567000", "1.23E+09"))
-    assert rows_of(report)[0][GIGABYTES] == 1.23
+    report = read(text.replace("1234567000", "2.50E+09"))
+    assert rows_of(report)[0][GIGABYTES] == 2.5
     assert "does not follow from bytes_per_second" in report.warnings[-1]
+
+
+def test_numbers_that_a_spreadsheet_shortened_are_restored_from_the_derived_columns():
+    listed = measurement(bytes_per_second=15217651466.0, real_time=3.1013e-7, time_unit="s")
+    text = written(document(listed))
+    report = read(text.replace("1.5217651466e+10", "1.52E+10").replace("3.1013e-7", "3.10E-07"))
+    restored = cells(rows_of(report)[0], GIGABYTES, "real_time_ns")
+    assert restored == pytest.approx((15.217651466, 310.13), rel=1e-12)
+    assert ["rounded numbers" in warning for warning in report.warnings] == [True]
 
 
 @pytest.mark.parametrize(

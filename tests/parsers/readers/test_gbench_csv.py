@@ -117,3 +117,14 @@ def test_a_cut_last_row_is_left_out_with_a_warning(ending):
 @pytest.mark.parametrize("last", ['"b",1,2,2,ns,,,,,', '"b",,,,,,,,true,"no memory"'])
 def test_a_whole_last_row_needs_no_line_end(last):
     assert column(table(last), "name") == ["b"]
+
+
+@pytest.mark.parametrize(("yes", "no"), [("WAHR", "FALSCH"), ("VRAI", "FAUX"), ("ИСТИНА", "ЛОЖЬ")])
+def test_flags_in_a_spreadsheets_language_are_read(yes, no):
+    text = table(f"a,,,,,,,,{yes},no memory\nb,,,,,,,,{no},no card\n")
+    assert column(text, "status") == ["error", "skipped"]
+
+
+def test_a_counter_cut_short_on_windows_is_not_taken_for_an_export():
+    text = f'{CSV_HEADER},"n"\r\n"a",1,2,2,ns,,,,,,125\r\n"b",1,2,2,ns,,,,,,12'
+    assert column(text, "name") == ["a"]

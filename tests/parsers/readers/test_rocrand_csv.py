@@ -24,3 +24,8 @@ def test_the_reporters_overlong_error_row_is_read():
 def test_the_formula_guard_of_the_rocrand_layout_is_taken_off():
     (row,) = rows(HEADER + "\n" + ROW.replace(",,,", ',"\'=SUM(A1)",,'))
     assert row["label"] == "=SUM(A1)"
+
+
+def test_a_rate_that_a_spreadsheet_shortened_is_restored_from_the_gigabytes():
+    (row,) = rows(HEADER + "\n" + ROW.replace("1.07374e+12", "1.07E+12"))
+    assert row["throughput_gibibytes_per_second"] == 1000
