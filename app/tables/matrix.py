@@ -41,12 +41,14 @@ def to_matrix(
     require_columns("pivot", pivot, table.column_names)
     if options.pivot in groups:
         raise InputError(f"{quoted(options.pivot)} is in both group_by and pivot; choose one")
-    value = _value(table, options)
+    counts_rows = options.agg == "count" and not (options.value or default_value(table))
+    value = "count" if counts_rows else chosen_value(table, options)
     if value in ("real_time", "cpu_time") and _mixes_units(table):
         groups += [name for name in ["time_unit"] if name not in groups + pivot]
     if not options.agg:
         groups += _separating(table, groups + pivot, identity)
-    values = finite_values(table[value])
+        warnings += _unlike_neighbours(table, options, groups, identity)
+    values = np.ones(table.num_rows) if counts_rows else finite_values(table[value])
     if missing := int(np.isnan(values).sum()):
         warnings.append(f"the matrix leaves out {counted(missing, 'row')} with no {quoted(value)}")
 
@@ -63,10 +65,12 @@ def to_matrix(
         matrix[free_name(heading, matrix, f"{options.pivot or 'value'}_")] = pa.array(
             column, from_pandas=True
         )
-    return pa.table(matrix)
+    # With no rows and no grouping, the header still needs a column.
+    return pa.table(matrix or {value: pa.array([], pa.float64())})
 
 
-def _value(table: pa.Table, options: TableOptions) -> str:
+def chosen_value(table: pa.Table, options: TableOptions) -> str:
+    """The numeric column that `value` names, else the default one."""
     value = options.value or default_value(table)
     require_columns("value", [value] if value else [], table.column_names)
     if value and (is_numeric(table[value]) or table[value].null_count == table.num_rows):
@@ -96,6 +100,22 @@ def _separating(table: pa.Table, keys: list[str], identity: Sequence[str]) -> li
             "them with agg, such as agg=median"
         )
     return added
+
+
+def _unlike_neighbours(
+    table: pa.Table, options: TableOptions, groups: list[str], identity: Sequence[str]
+) -> list[str]:
+    """Files side by side invite a comparison, which misleads if they measured different things."""
+    if options.pivot != "source":
+        return []
+    rows = group_codes(table, groups)
+    for name in identity:
+        if name != "source" and group_count(group_codes(table, [name], rows)) > group_count(rows):
+            return [
+                f"a row of the matrix holds results whose {quoted(name)} differs; add that "
+                "column to group_by to keep them apart"
+            ]
+    return []
 
 
 def _headings(table: pa.Table, options: TableOptions, value: str, columns: Codes) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from app.tables.matrix import to_matrix
+from app.tables.matrix import chosen_value, to_matrix
 from app.tables.options import TableOptions, require_columns, split_lists
 from app.tables.ordering import sort_rows
 from app.tables.summary import summarise
@@ -21,15 +21,21 @@ def shape_results(
     results: pa.Table, options: TableOptions, limits: Limits, warnings: list[str]
 ) -> pa.Table:
     """Shape a `results` table. A matrix is made of its summary, unless `rows` says otherwise."""
-    if options.rows == "measurements":
+    axes = {options.pivot, *split_lists(options.group_by)} if options.rows == "all" else set()
+    if "aggregate" in axes:
+        pass  # Each statistic gets its own row or column, so none has to be summarised.
+    elif options.rows == "measurements" or "repetition_index" in axes:
         results = results.filter(results["aggregate"].is_null())
     elif options.rows == "summary" or options.is_grouped:
         conditions = {text: parse_condition(text, results.column_names) for text in options.where}
         early = {text: c for text, c in conditions.items() if c.column in _BEFORE_SUMMARY}
         results = keep_where(results, list(early.values()), limits)
-        results = summarise(results, warnings, options.value)
+        if options.rows == "summary" or not (early and _is_one_statistic(results)):
+            results = summarise(results, warnings, options.value)
         options = options.model_copy(update={"where": [t for t in conditions if t not in early]})
     columns = results.column_names
+    if options.value:
+        chosen_value(results, options)
     apart = ("source", "threads", "benchmark", "repetition_index")
     identity = [*columns_from_name(columns), *(name for name in apart if name in columns)]
     return shape(results, options, limits, warnings, identity)
@@ -71,6 +77,12 @@ def refuse_warnings(options: TableOptions, warnings: Sequence[str]) -> None:
     """With `strict`, a warning about the input is an error."""
     if options.strict and warnings:
         raise InputError(f"strict is set, and the input has warnings: {'; '.join(warnings)}")
+
+
+def _is_one_statistic(results: pa.Table) -> bool:
+    """Whether the rows are all of one aggregate that a summary would leave empty, such as `max`."""
+    kinds = results["aggregate"].unique().to_pylist()
+    return len(kinds) == 1 and kinds[0] not in (None, "median", "mean")
 
 
 def _unit_warnings(table: pa.Table, compared: Sequence[str]) -> list[str]:

@@ -15,6 +15,7 @@ from parsers.limits import Limits
 from parsers.names.patterns import MatchBudget, compile_expression
 
 _OPERATOR = regex.compile(r"!=|>=|<=|==|!~|[=~<>]")
+_FOREIGN_OPERATORS = {"<>": "!=", "=~": "~"}
 _ORDERINGS = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greater_equal}
 _NUMBER = regex.compile(NUMBER)
 _WHOLE = regex.compile(r"[-+]?[0-9]{1,18}")
@@ -30,7 +31,8 @@ class Condition(NamedTuple):
 
     def choices(self) -> list[str]:
         """What `=` accepts. A name holds commas of its own, so the whole operand counts too."""
-        return [*split_list(self.operand), self.operand.strip(), self.operand]
+        listed = (*split_list(self.operand), self.operand)
+        return [*listed, *(choice.strip() for choice in listed)]
 
 
 def parse_condition(text: str, columns: Sequence[str] = ()) -> Condition:
@@ -44,6 +46,12 @@ def parse_condition(text: str, columns: Sequence[str] = ()) -> Condition:
     known = set(columns)
     match = next((m for m in reversed(operators) if text[: m.start()] in known), operators[0])
     name = text[: match.start()]
+    # These would be read as an operator and the start of a value, and match the wrong rows.
+    if meant := _FOREIGN_OPERATORS.get(written := text[match.start() : match.start() + 2]):
+        raise InputError(
+            f"where: {written} is not an operator; write {meant}, or put a space before a value "
+            f"that starts with {written[1]}"
+        )
     operator = "=" if match[0] == "==" else match[0]
     return Condition(name if name in known else name.strip(), operator, text[match.end() :])
 

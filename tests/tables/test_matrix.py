@@ -110,3 +110,48 @@ def test_a_matrix_is_bounded_before_it_is_built(shaped):
     rows = [{"name": f"a/{n}", "real_time": 1} for n in range(50)]
     with pytest.raises(LimitError, match="BENCHTABLE_MAX_COLUMNS"):
         shaped(rows, pivot="name", limits=Limits(max_columns=40))
+
+
+def test_an_empty_matrix_without_grouping_still_has_a_header(cells):
+    assert cells(PLAIN, pivot="engine", where=["engine=none"]) == [(GIGABYTES,)]
+
+
+def test_files_side_by_side_get_a_warning_if_they_measured_different_things(shaped):
+    options = {"group_by": ["engine", "distribution"], "pivot": "source"}
+    assert shaped(PLAIN, PLAIN, **options).warnings == []
+    (warning,) = shaped(PLAIN[1:2], TWO_LAMBDAS[-1:], **options).warnings
+    assert 'results whose "lambda" differs' in warning
+
+
+REPEATED = [
+    *(row("xorwow,default,uniform-uint", n + 1, repetition_index=n) for n in range(2)),
+    *(
+        row("xorwow,default,uniform-uint", speed, run_type="aggregate", aggregate_name=name)
+        for name, speed in (("mean", 1.5), ("max", 2))
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    ("options", "header", "values"),
+    [
+        ({"where": ["aggregate=max"]}, (GIGABYTES,), (2,)),
+        ({"where": ["aggregate!="], "pivot": "aggregate"}, ("mean", "max"), (1.5, 2)),
+        ({"pivot": "repetition_index", "agg": "sum"}, ("0", "1"), (1, 2)),
+    ],
+)
+def test_a_matrix_can_show_the_rows_behind_a_summary(cells, options, header, values):
+    found = cells(REPEATED, group_by=["engine"], **options)
+    assert found == [("engine", *header), ("xorwow", *values)]
+
+
+def test_count_needs_no_value_in_a_table_that_has_no_default(cells):
+    log = "".join(f"OP_placement:\tHost\tn{n} ({op})\n" for n, op in enumerate("AAB")).encode()
+    found = cells(log, table="placements", group_by=["op"], pivot="placement", agg="count")
+    assert found == [("op", "host"), ("A", 2), ("B", 1)]
+
+
+@pytest.mark.parametrize("value", ["flop", "name"])
+def test_a_summary_refuses_a_value_that_it_cannot_use(shaped, value):
+    with pytest.raises(InputError, match=f'value: .*"{value}"'):
+        shaped(PLAIN, rows="summary", value=value)

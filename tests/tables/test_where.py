@@ -17,6 +17,7 @@ ROWS = [
     [
         (["engine=xorwow,mtgp32"], [0, 1, 2]),
         (["engine == mtgp32"], [2]),
+        (["engine = xorwow , mtgp32"], [0, 1, 2]),
         (["lambda>=10"], [0, 1]),
         (["lambda<100"], [0]),
         (["lambda=1e1,"], [0, 2, 3, 4, 5]),
@@ -69,3 +70,9 @@ def test_comparing_times_in_several_units_is_warned_of(shaped):
     rows = [{"name": unit, "real_time": 1, "time_unit": unit} for unit in ("ms", "ns")]
     assert "real_time_ns has one unit" in shaped(rows, where=["real_time<5"]).warnings[0]
     assert shaped(rows, where=["real_time_ns<5"]).warnings == []
+
+
+@pytest.mark.parametrize(("condition", "meant"), [("engine<>xorwow", "!="), ("engine=~xor", "~")])
+def test_another_languages_operator_is_refused_and_not_misread(shaped, condition, meant):
+    with pytest.raises(InputError, match=f"is not an operator; write {meant},"):
+        shaped(ROWS, where=[condition])
