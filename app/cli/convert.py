@@ -2,7 +2,7 @@
 
 import argparse
 
-from app.cli.files import file_input
+from app.cli.files import file_input, refuse_overwriting
 from app.cli.output import print_table
 from app.cli.table_flags import add_table_flags, table_options
 from app.settings import SettingsError, load_settings
@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     limits = load_settings().limits
     options = table_options(arguments)
+    refuse_overwriting(arguments.output, arguments.files)
     shaped = convert((file_input(name, limits) for name in arguments.files), options, limits)
     print_table(shaped, options, arguments.output)
     return 0

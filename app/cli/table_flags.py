@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
+from app.cli.files import as_unicode
 from app.tables.options import TableOptions
 from app.tables.writers.formats import FORMATS
 
@@ -13,7 +14,7 @@ def add_table_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "-o",
         "--output",
-        type=Path,
+        type=lambda name: None if name == "-" else Path(name),
         metavar="FILE",
         help="Write to this file, by default in the format of its extension.",
     )
@@ -39,6 +40,6 @@ def _behaviour(annotation: Any) -> dict[str, Any]:
     if annotation is bool:
         return {"action": "store_true"}
     if get_origin(annotation) is list:
-        return {"action": "append"}
+        return {"action": "append", "type": as_unicode}
     literals = (each for each in (annotation, *get_args(annotation)) if get_origin(each) is Literal)
-    return {"choices": get_args(next(literals, None)) or None}
+    return {"choices": get_args(next(literals, None)) or None, "type": as_unicode}

@@ -74,3 +74,24 @@ def test_a_terminal_gets_an_aligned_table_that_cannot_drive_it(capsys, monkeypat
         "long      512         20  ns",
         "(15 more columns; see them with --columns or --format)",
     ]
+
+
+def test_the_output_never_replaces_an_input(capsys, tmp_path):
+    (run := tmp_path / "run.json").write_bytes(EXAMPLE.read_bytes())
+    assert convert(EXAMPLE, run, "-o", f"{tmp_path}/../{tmp_path.name}/run.json") == 2
+    assert "is also an input" in capsys.readouterr().err
+    assert run.read_bytes() == EXAMPLE.read_bytes()
+
+
+def test_a_dash_as_the_output_is_standard_output(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    assert convert(EXAMPLE, "-o", "-") == 0
+    assert capsys.readouterr().out.startswith("engine,")
+    assert not (tmp_path / "-").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a file name")
+def test_words_that_are_not_utf_8_are_shown_with_a_replacement(capsys, tmp_path):
+    (run := tmp_path / "caf\udce9.json").write_bytes(EXAMPLE.read_bytes())
+    assert convert(EXAMPLE, run, "--where", f"source={run}", "--columns", "source") == 0
+    assert capsys.readouterr().out.endswith("caf\N{REPLACEMENT CHARACTER}.json\n")
