@@ -19,7 +19,7 @@ from app.settings import Settings
 from parsers.errors import quoted
 
 _READ_METHODS = ("GET", "HEAD", "OPTIONS")
-_STORE_NOTHING = ("/api/v1/convert", "/api/v1/compare")
+_STORE_NOTHING = ("/api/v1/convert", "/api/v1/describe", "/api/v1/compare")
 _QUERY_TOKEN = "benchtable.token"
 OPEN_TO_ALL = (
     "anyone who can reach this address could write; set BENCHTABLE_WRITE_TOKEN, or "

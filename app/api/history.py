@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterator
 from typing import Annotated
 
+import pyarrow as pa
 from fastapi import APIRouter, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
@@ -69,6 +70,8 @@ def _some(chunks: Iterator[bytes]) -> bytes:
     taken = bytearray()
     while len(taken) < IN_MEMORY_BYTES and (chunk := next(chunks, None)) is not None:
         taken += chunk
+    # Arrow keeps freed memory per thread, and the next step may get another thread.
+    pa.default_memory_pool().release_unused()
     return bytes(taken)
 
 

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from app.settings import SettingsError, load_settings
@@ -26,12 +27,13 @@ def run(arguments: argparse.Namespace) -> int:
     # A misspelt path would otherwise give a perfect backup of nothing.
     if store.file and not store.file.exists():
         raise InputError(f"there is no database at {store.file}; set BENCHTABLE_DATABASE_URL")
-    if arguments.archive != "-":
-        count = _to_file(store, Path(arguments.archive))
-    elif sys.stdout.isatty():
-        raise InputError("an archive is not text; name a file, such as backup.zip")
-    else:
-        count = export_archive(store, sys.stdout.buffer)
+    with closing(store):
+        if arguments.archive != "-":
+            count = _to_file(store, Path(arguments.archive))
+        elif sys.stdout.isatty():
+            raise InputError("an archive is not text; name a file, such as backup.zip")
+        else:
+            count = export_archive(store, sys.stdout.buffer)
     print(f"exported {counted(count, 'run')}", file=sys.stderr)
     return 0
 

@@ -5,6 +5,7 @@ import argparse
 import shutil
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 from app.cli.output import print_warnings
@@ -25,14 +26,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    store = Store(load_settings())
     is_piped = arguments.archive == "-"
     if is_piped and sys.stdin.isatty():
         raise InputError("name the archive that benchtable export wrote")
     with tempfile.TemporaryFile() if is_piped else Path(arguments.archive).open("rb") as file:
         if is_piped:  # A zip file is read from its end.
             shutil.copyfileobj(sys.stdin.buffer, file)
-        imported = import_archive(store, file)
+        with closing(Store(load_settings())) as store:
+            imported = import_archive(store, file)
     print_warnings(imported.warnings)
     print(f"added {counted(imported.added, 'run')}; {imported.present:,} already stored")
     return 0

@@ -15,7 +15,12 @@ from pydantic import ValidationError
 
 from app.store.jobs import Progress
 
-_SECRETS = ("BENCHTABLE_DATABASE_URL", "BENCHTABLE_WRITE_TOKEN", "BENCHTABLE_READ_TOKEN")
+_SECRETS = (
+    "BENCHTABLE_DATABASE_URL",
+    "BENCHTABLE_WRITE_TOKEN",
+    "BENCHTABLE_READ_TOKEN",
+    "PGPASSWORD",
+)
 _LAST_LINES, _LINE_LENGTH = 6, 500
 
 
@@ -58,7 +63,7 @@ def runner_process(arguments: Sequence[str]) -> Iterator[RunnerProcess]:
     with tempfile.TemporaryDirectory(prefix="benchtable-job-") as folder:
         output = Path(folder, "results.json")
         # With -P, a package named `app` in the current folder cannot stand in for ours.
-        command = [sys.executable, "-P", "-m", "app.jobs.child", *arguments]
+        command = [sys.executable, "-P", "-m", "app.cli.run_as_job", *arguments]
         with subprocess.Popen(
             [*command, "--progress=json", f"--benchmark_out={output}"],
             stdin=subprocess.PIPE,

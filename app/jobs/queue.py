@@ -28,8 +28,9 @@ class Queue:
         return None if message is None else int(message)
 
     def close(self) -> None:
-        if "_storage" in vars(self):
-            self._storage.close()
+        """The next use connects again."""
+        if storage := vars(self).pop("_storage", None):
+            storage.close()
 
     @cached_property
     def _storage(self) -> Any:

@@ -61,6 +61,8 @@ class Worker:
                     self.stop.wait(_POLL_SECONDS)
             except (UnavailableError, NotFoundError, OSError) as error:
                 _logger.warning("%s", error)
+                for queue in queues:
+                    queue.close()
                 self.stop.wait(_RETRY_SECONDS)
         for queue in queues:
             queue.close()

@@ -92,10 +92,10 @@ class Store:
             yield
         except (exc.IntegrityError, exc.DataError):
             raise
-        except exc.DBAPIError as error:
-            raise _unavailable(error.orig) from error
-        except (exc.TimeoutError, self._engine.dialect.loaded_dbapi.Error) as error:
-            raise _unavailable(error) from error
+        except (exc.DBAPIError, exc.TimeoutError, self._engine.dialect.loaded_dbapi.Error) as error:
+            if not self.file:
+                self._is_ready = False  # A server may come back empty.
+            raise _unavailable(getattr(error, "orig", error)) from error
 
     def _begin(self, connection: Connection) -> None:
         if self.file:
@@ -115,18 +115,13 @@ class Store:
             raise _unavailable(error) from error
 
     def _create_engine(self) -> Engine:
-        try:
-            engine = create_engine(
-                self.url,
-                connect_args={"timeout": self._wait_seconds} if self.file else {},
-                pool_pre_ping=not self.file,
-                pool_timeout=self._wait_seconds,
-                hide_parameters=True,
-            )
-        except ImportError as error:
-            raise SettingsError(
-                f"PostgreSQL needs its driver ({error}); pip install 'benchtable[postgresql]'"
-            ) from error
+        engine = create_engine(
+            self.url,
+            connect_args={"timeout": self._wait_seconds} if self.file else {},
+            pool_pre_ping=not self.file,
+            pool_timeout=self._wait_seconds,
+            hide_parameters=True,
+        )
         if self.file:
             event.listen(engine, "connect", _configure_sqlite)
         return engine
@@ -156,7 +151,7 @@ def _url(text: str) -> URL:
     return url.set(database=str(Path(url.database).expanduser().absolute()))
 
 
-def _unavailable(cause: BaseException | None) -> UnavailableError:
+def _unavailable(cause: BaseException) -> UnavailableError:
     reason = str(cause).partition("\n")[0]
     return UnavailableError(
         f"the database cannot be used ({reason}); check that it is running and has free space, "

@@ -54,15 +54,16 @@ def streamed(history: History, options: TableOptions) -> tuple[Iterator[pa.Table
 def shaped(history: History, options: TableOptions) -> Shaped:
     """The whole table, within the limits."""
     limits = history.store.limits
-    if needs_originals(options):
-        table = _from_originals(history, options)
-        columns = table.column_names
-        conditions = [parse_condition(text, columns) for text in options.where]
-        table = with_empty_columns(table, (condition.column for condition in conditions))
-        table = keep_where(table, conditions, limits)
-    else:
-        table, columns = history.table(options.where), history.columns
+    whole = _from_originals(history, options) if needs_originals(options) else None
+    columns = history.columns if whole is None else whole.column_names
     warnings = _warnings(history, columns, options)
+    if whole is None:
+        table = history.table(options.where)
+    else:
+        if not whole.num_rows:
+            warnings.append(f"no run has rows in a table {quoted(_table(options))}")
+        conditions = [parse_condition(text, columns) for text in options.where]
+        table = keep_where(with_empty_columns(whole, _named(options, columns)), conditions, limits)
     table = with_empty_columns(table, _named(options, columns))
     rest: dict[str, list[str]] = {"where": [], "columns": []}
     if options.is_grouped and not options.agg:

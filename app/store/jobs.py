@@ -89,7 +89,7 @@ def end_job(store: Store, job_id: int, *, run_id: int | None = None, error: str 
     """Done with a run, else failed."""
     outcome = {"status": "failed" if error else "done", "run_id": run_id}
     with store.writing() as connection:
-        reason = " ".join(map(printable, error.splitlines())) or None
+        reason = "\n".join(map(printable, error.splitlines())) or None
         ended = {"error": reason, "finished": shared_clock(connection)}
         _change(connection, job_id, ("running",), outcome | ended)
 

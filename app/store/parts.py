@@ -121,7 +121,10 @@ def _compare(
     columns: Sequence[ColumnElement[Any]], values: Sequence[object], *, is_less: bool
 ) -> ColumnElement[bool]:
     bound = tuple_(*(literal(v, column.type) for column, v in zip(columns, values, strict=True)))
-    return tuple_(*columns) < bound if is_less else tuple_(*columns) > bound
+    # The test of the first column alone lets an index start in the right place.
+    if is_less:
+        return (columns[0] <= values[0]) & (tuple_(*columns) < bound)
+    return (columns[0] >= values[0]) & (tuple_(*columns) > bound)
 
 
 def _fetch(store: Store, query: Select[Any]) -> list[Part]:

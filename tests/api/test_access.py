@@ -46,7 +46,7 @@ def test_every_route_needs_its_token(make_client):
     for path, operations in client.app.openapi()["paths"].items():
         for method in operations if path.startswith("/api/") else ():
             assert client.request(method, path).status_code == 401, (method, path)
-            stores = method != "get" and path not in ("/api/v1/convert", "/api/v1/compare")
+            stores = method != "get" and not path.endswith(("convert", "describe", "compare"))
             as_reader = client.request(method, f"{path}?token=r-secret")
             assert (as_reader.status_code == 403) == stores, (method, path)
     assert client.get("/metrics").status_code == 401

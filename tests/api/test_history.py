@@ -130,6 +130,7 @@ def test_an_absent_column_is_empty_and_an_empty_history_has_its_header(client):
     assert history(client, group_by="time", pivot="family", columns="copy,fill") == [
         {"copy": 1, "fill": None}
     ]
+    assert '"reslts"' in client.get("/api/v1/history?table=reslts").headers["Benchtable-Warning"]
     assert '"enigne"' in client.get("/api/v1/history?where=enigne=x").headers["Benchtable-Warning"]
 
 

@@ -119,6 +119,9 @@ def test_postgresql_going_down_gives_503_and_recovers(make_client, postgresql_ur
         assert client.get(path).status_code == 503
     on_server(server, f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     assert upload(client, data, commit="next")["id"] == 2
+    on_server(postgresql_url, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    assert_unavailable(client, data, "does not exist")
+    assert upload(client, data)["id"] == 1
 
 
 def test_the_service_starts_without_its_database_and_finds_it_later(make_client, tmp_path):

@@ -1,4 +1,7 @@
-"""Brings a database to this release's format."""
+"""Brings a database to this release's format.
+
+A new format is a module in `versions` with the next four-digit `revision`, and that as `HEAD`.
+"""
 
 import threading
 from pathlib import Path
