@@ -115,23 +115,30 @@ def _disagrees(record: Record, fields: dict[str, Any]) -> bool:
     )
 
 
+def _run_names(runs: list[tuple[int, str]]) -> list[str]:
+    """From each run's header, counted from 1, and its `source`."""
+    if runs[-1][0] > 1:
+        return [f"run {header}: {name}" if name else f"run {header}" for header, name in runs]
+    return [name or "unnamed run" for _, name in runs] if any(name for _, name in runs) else []
+
+
 def _read(source: Source) -> Reading:
     sheet = Sheet(source, _LAYOUT)
     rows = RowCollector(source.limits)
-    runs: dict[str, int] = {}
+    runs: dict[tuple[int, str], int] = {}
     name_cells: list[NameCells] = []
     disagreeing = []
     cautions: dict[str, None] = {}
-    columns, all_keyed = None, True
+    columns, all_keyed, headers = None, True, 0
     for record in sheet.rows():
         if not columns or columns.part is not record.part:
-            columns = Columns(record.part)
+            columns, headers = Columns(record.part), headers + 1
             cautions |= dict.fromkeys(columns.check())
         fields = _fields(record, columns)
-        fields["run"] = runs.setdefault(unguarded(record["source"]), len(runs))
+        fields["run"] = runs.setdefault((headers, unguarded(record["source"])), len(runs))
         rows.add(fields, columns.counters(record))
         name_cells.append(columns.name_cells(record))
-        all_keyed &= bool(record["benchmark"])
+        all_keyed &= bool(record["benchmark"]) and columns.shows_aggregates
         disagreeing += [record.position] if _disagrees(record, fields) else []
     warnings = sheet.warnings()
     table = rows.table(why_empty(warnings)).combine_chunks()
@@ -146,7 +153,7 @@ def _read(source: Source) -> Reading:
         splits=splits_of(table, name_cells, source.limits),
         keys_are_final=all_keyed,
         contexts=[{} for _ in runs],
-        run_names=[name or "unnamed run" for name in runs] if any(runs) else [],
+        run_names=_run_names(list(runs)),
         warnings=[*warnings, *cautions],
     )
 

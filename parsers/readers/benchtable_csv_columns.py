@@ -49,6 +49,8 @@ class Columns:
     def __init__(self, part: Part) -> None:
         self.part = part
         self.throughput = next((n for n in (GIBIBYTES, GIGABYTES) if n in part.columns), None)
+        # Without either, a stddev row would pass for one more repetition.
+        self.shows_aggregates = "name" in part.columns or "aggregate" in part.columns
         first_own = min(index for name, index in part.columns.items() if name in _OWN)
         others = sorted((n, name) for name, n in part.columns.items() if name and name not in _OWN)
         from_name = {n: unguarded(c) for n, c in others if n < first_own or is_name_column(c)}

@@ -33,11 +33,13 @@ def is_row(record: Record) -> bool:
         return False
     if unit in NANOSECONDS or unit in COMPLEXITIES or record["error_message"]:
         return any(map(str.isdigit, record["real_time"])) or _is_full(record)
+    if name.endswith("_RMS") and record["cpu_time"] and not unit:
+        return True  # JSON has no RMS of real time, so neither has a table made from it.
     if _has_failed(record) or not (record["real_time"] and record["cpu_time"]):
         return _has_failed(record)
     if unit or "time_unit" not in record.part.columns:
         return _is_full(record)
-    return "_" in name and (bool(record["iterations"]) or name.endswith("_RMS"))
+    return "_" in name and bool(record["iterations"])
 
 
 def _is_full(record: Record) -> bool:
@@ -103,7 +105,9 @@ def read_rows(sheet: Sheet, own: Collection[str], text: Callable[[str], str] = s
         fields["run"] = len(contexts) - 1
         rows.add(fields, {name: record.value(index) for name, index in counters.items()})
     warnings = sheet.warnings()
-    table = with_true_fractions(rows.table(why_empty(warnings)), contexts, warnings)
+    table = rows.table(why_empty(warnings))
+    # rocRAND's layout never had the fault in RMS.
+    table = with_true_fractions(table, contexts, warnings, true_rms=GIGABYTES in own)
     return Reading(rows=table, contexts=contexts, warnings=warnings)
 
 

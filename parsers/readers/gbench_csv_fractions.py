@@ -29,7 +29,7 @@ Row = dict[str, Any]
 
 
 def with_true_fractions(
-    rows: pa.Table, contexts: Sequence[Mapping[str, Any]], warnings: list[str]
+    rows: pa.Table, contexts: Sequence[Mapping[str, Any]], warnings: list[str], *, true_rms: bool
 ) -> pa.Table:
     """`rows` with their `cv` and `RMS` values as JSON gives them. Adds to `warnings`."""
     suspect = pc.match_substring_regex(rows["name"], "_(cv|RMS)$")
@@ -44,7 +44,7 @@ def with_true_fractions(
         if row["aggregate"] == "cv":
             is_new[row["run"]] = row["time_unit"] is None
     _restore_cv([row for row in found if row["name"].endswith("_cv")], is_new, warnings)
-    if fits := [row for row in found if row["aggregate"] == "RMS"]:
+    if not true_rms and (fits := [row for row in found if row["aggregate"] == "RMS"]):
         _restore_rms(fits, _family_units(rows), is_new, warnings)
     for name in _CHANGED:
         values = pa.array([row[name] for row in found], rows[name].type)

@@ -125,3 +125,14 @@ def test_a_summary_reads_back_with_its_count():
 def test_a_last_row_that_ends_with_its_whole_key_needs_no_line_end():
     text = written(document("f/1", "f/25"))
     assert [len(rows(text[:-lost])) for lost in (1, 2)] == [2, 1]
+
+
+def test_two_tables_in_one_file_are_two_runs_and_not_repetitions():
+    both = rows(written(document("a")) * 2 + written(document("a") * 2))
+    assert [row["source"] for row in both] == ["run 1", "run 2", "run 3: run 1", "run 3: run 2"]
+
+
+def test_rows_that_may_be_aggregates_are_not_taken_for_repetitions():
+    report = read(written(REPETITIONS, columns=["benchmark,bytes_per_second"]))
+    assert report.tables["results"]["benchmark"].is_unique
+    assert "not repetitions" in report.warnings[0]

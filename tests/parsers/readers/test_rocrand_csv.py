@@ -1,3 +1,7 @@
+import pytest
+
+from app.tables.writers.rocrand import write_rocrand
+from parsers.frames import to_table
 from tests.parsers.reading import cells, read, rows, rows_of
 from tests.samples import REFERENCE
 
@@ -29,3 +33,14 @@ def test_the_formula_guard_of_the_rocrand_layout_is_taken_off():
 def test_a_rate_that_a_spreadsheet_shortened_is_restored_from_the_gigabytes():
     (row,) = rows(HEADER + "\n" + ROW.replace("1.07374e+12", "1.07E+12"))
     assert row["throughput_gibibytes_per_second"] == 1000
+
+
+@pytest.mark.parametrize("name", ["features_v1.9.5.json", "features_v1.9.5.txt"])
+def test_the_rocrand_layout_reads_back_with_every_row_and_fraction(name):
+    before = read(REFERENCE / name)
+    after = rows(b"".join(write_rocrand([to_table(before.tables["results"])])))
+    texts, numbers = ("name", "status", "aggregate"), ("real_time", "rms")
+    for row, given in zip(after, rows_of(before), strict=True):
+        assert cells(row, *texts) == cells(given, *texts)
+        for key in numbers:
+            assert row[key] == (given[key] and pytest.approx(given[key], rel=1e-5))
