@@ -1,10 +1,12 @@
 // Draws a chart that a report declares as data, knowing nothing of its format.
 
 import { number } from "../page/text.js";
-import { bars } from "./bars.js";
+import { NARROW, bars } from "./bars.js";
 import { lines } from "./lines.js";
 import { axis } from "./plot.js";
 import { grouped } from "./series.js";
+
+const FEW = 4;
 
 /** `chart` is one of a run document's `charts`, and `rows` are those of its table. */
 export function declaredChart(chart, rows) {
@@ -15,7 +17,11 @@ export function declaredChart(chart, rows) {
       const point = (row) => ({
         x: row[chart.x],
         value: row[column],
-        tip: [name, `${chart.x_title}: ${row[chart.x]}`, row[column] !== null && `${chart.y_title}: ${number(Number(row[column]))}`],
+        tip: [
+          name,
+          `${chart.x_title}: ${row[chart.x]}`,
+          row[column] !== null && `${chart.y_title}: ${number(Number(row[column]))}`,
+        ],
       });
       return { name, points: own.map(point) };
     }),
@@ -28,6 +34,7 @@ export function declaredChart(chart, rows) {
     return lines({ label: chart.title, series, layout });
   }
   const places = [...new Set(rows.map((row) => row[chart.x]))];
+  const isSequence = places.length > FEW && places.every((place) => typeof place === "number");
   return bars({
     label: chart.title,
     categories: places.map((place) => String(place ?? "")),
@@ -38,12 +45,15 @@ export function declaredChart(chart, rows) {
     categoryTitle: chart.x_title,
     valueTitle: chart.y_title,
     isStacked: chart.kind === "stacked-bars",
-    isUpright: places.every((place) => typeof place === "number"),
+    isUpright: isSequence || (series.length > FEW && innerWidth > NARROW),
   });
 }
 
 function seriesName(chart, row, column, groupCount) {
   const value = chart.split_by ? row[chart.split_by] : null;
-  const group = typeof value === "number" ? `${chart.split_by} ${value}` : (value ?? (groupCount > 1 && "(none)"));
+  const group =
+    typeof value === "number"
+      ? `${chart.split_by} ${value}`
+      : (value ?? (groupCount > 1 && "(none)"));
   return [group, chart.y.length > 1 && column].filter(Boolean).join(" · ");
 }

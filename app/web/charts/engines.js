@@ -2,10 +2,10 @@
 
 import { change } from "../page/address.js";
 import { card, choice } from "../page/controls.js";
-import { bars } from "./bars.js";
+import { NARROW, bars } from "./bars.js";
 import { distributionName, heatMap, variants } from "./heat-map.js";
 import { resultPoint, scale } from "./measures.js";
-import { cells, grouped, named } from "./series.js";
+import { cells, grouped, named, withNamesake } from "./series.js";
 
 const MOST_CHOICES = 100;
 const SIDES = {
@@ -17,20 +17,40 @@ export const SPREAD_NOTE =
   "Medians. A whisker is the spread of the repetitions: their standard deviation over their mean.";
 
 /** `slice` is `distribution:NAME` or `engine:NAME`: what the bars are about. */
-export function engineCharts(rows, keys, measure, slice, tools) {
-  const title = `${scale(measure, rows.map((row) => row[measure])).title} by engine and distribution`;
-  return [card({ title, tools }, heatMap(rows, keys, measure)), barCard(rows, keys, measure, slice)];
+export function engineCharts(summary, keys, measure, slice, tools) {
+  const rows = summary.map(withNamesake);
+  const title = `${
+    scale(
+      measure,
+      rows.map((row) => row[measure]),
+    ).title
+  } by engine and distribution`;
+  return [
+    card({ title, tools }, heatMap(rows, keys, measure)),
+    barCard(rows, keys, measure, slice),
+  ];
+}
+
+// With hardly any engines to set side by side, one engine's distributions say more.
+function usualSlice(slices) {
+  const engines = slices.filter(({ side }) => side === SIDES.engine);
+  return engines.length < 3 && slices.length > 2 * engines.length ? engines[0] : slices[0];
 }
 
 function barCard(rows, keys, measure, slice) {
   const slices = Object.entries(SIDES).flatMap(([kind, side]) =>
-    [...new Set(rows.map(side.of))].slice(0, MOST_CHOICES).map((name) => ({ id: `${kind}:${name}`, name, side })),
+    [...new Set(rows.map(side.of))]
+      .slice(0, MOST_CHOICES)
+      .map((name) => ({ id: `${kind}:${name}`, name, side })),
   );
-  const { id, name, side } = slices.find((each) => each.id === slice) ?? slices[0];
+  const { id, name, side } = slices.find((each) => each.id === slice) ?? usualSlice(slices);
   const own = rows.filter((row) => side.of(row) === name);
-  const units = scale(measure, own.map((row) => row[measure]));
+  const units = scale(
+    measure,
+    own.map((row) => row[measure]),
+  );
   const categories = [...new Set(own.map(side.across))];
-  const apart = variants(own, keys);
+  const apart = [...new Set(["mode", ...variants(rows, keys)])];
   const series = grouped(own, cells(apart)).map((of) => {
     const points = new Map(of.map((row) => [side.across(row), resultPoint(row, measure, units)]));
     return { name: named(of[0], apart), points: categories.map((each) => points.get(each)) };
@@ -40,9 +60,17 @@ function barCard(rows, keys, measure, slice) {
   return card(
     {
       title,
-      note: own.some((row) => row.spread !== null) ? SPREAD_NOTE : "Without repetitions there is no spread to show.",
+      note: own.some((row) => row.spread !== null)
+        ? SPREAD_NOTE
+        : "Without repetitions there is no spread to show.",
       tools: choice("Bars of", options, id, (value) => change({ bars: value })),
     },
-    bars({ label: title, categories, series, valueTitle: units.title, isUpright: innerWidth > 700 }),
+    bars({
+      label: title,
+      categories,
+      series,
+      valueTitle: units.title,
+      isUpright: innerWidth > NARROW,
+    }),
   );
 }

@@ -27,7 +27,8 @@ export function familyCharts(rows, keys, measure, wanted, tools) {
   const onLines = new Set([...byArgument.values()].flat(2));
   const rest = rows.filter((row) => !onLines.has(row));
   const charts = [...byArgument].map(([x, found]) => lineChart(found, keys, x, measure));
-  if (rest.length) charts.push(barChart(rest, measure, charts.length ? "the other benchmarks" : "each benchmark"));
+  if (rest.length)
+    charts.push(barChart(rest, measure, charts.length ? "the other benchmarks" : "each benchmark"));
   return charts.map(({ title, own, content }, index) => {
     const note = own.some((row) => row.spread !== null) && SPREAD_NOTE;
     return card({ title, note, tools: index === 0 && tools }, content);
@@ -56,7 +57,10 @@ function linesOf(family, keys, x) {
 
 function lineChart(found, keys, x, measure) {
   const own = found.flat();
-  const units = scale(measure, own.map((row) => row[measure]));
+  const units = scale(
+    measure,
+    own.map((row) => row[measure]),
+  );
   const firsts = found.map(([first]) => first);
   const telling = [...new Set(["family", ...varying(firsts, others(keys, x))])];
   // Only some families may run on several threads.
@@ -65,14 +69,20 @@ function lineChart(found, keys, x, measure) {
   const series = found.map((line) => {
     const name = nameOf(line[0]);
     return {
-      name: name && counts.get(name).length === 1 ? name : `${name} (${outline(line[0])})`.trim(),
+      name:
+        name && counts.get(name).length === 1
+          ? name
+          : nameOf({ ...line[0], family: outline(line[0]) }),
       points: line.map((row) => ({ x: row[x], ...resultPoint(row, measure, units) })),
     };
   });
   const places = [...new Set(own.map((row) => row[x]))].sort((a, b) => a - b);
   const layout = (width) => ({
     xaxis: { ...fittingAxis(x, places), rangemode: "normal", ...ticksAt(places, width) },
-    yaxis: fittingAxis(units.title, own.map((row) => units.of(row[measure]))),
+    yaxis: fittingAxis(
+      units.title,
+      own.map((row) => units.of(row[measure])),
+    ),
   });
   const title = `${measureTitle(measure)} against ${x}`;
   return { title, own, content: lines({ label: title, series, layout }) };
@@ -87,12 +97,19 @@ function ticksAt(places, width) {
 }
 
 function barChart(own, measure, subject) {
-  const units = scale(measure, own.map((row) => row[measure]));
+  const units = scale(
+    measure,
+    own.map((row) => row[measure]),
+  );
   const categories = [...new Set(own.map((row) => row.benchmark))];
   const series = grouped(own, (row) => row.source).map((of) => {
     const points = new Map(of.map((row) => [row.benchmark, resultPoint(row, measure, units)]));
     return { name: of[0].source, points: categories.map((each) => points.get(each)) };
   });
   const title = `${measureTitle(measure)} of ${subject}`;
-  return { title, own, content: bars({ label: title, categories, series, valueTitle: units.title }) };
+  return {
+    title,
+    own,
+    content: bars({ label: title, categories, series, valueTitle: units.title }),
+  };
 }

@@ -4,7 +4,7 @@ import { h } from "../page/dom.js";
 import { footnote } from "../page/notices.js";
 import { number } from "../page/text.js";
 import { reading, scale } from "./measures.js";
-import { cells, grouped, named, varying } from "./series.js";
+import { NAMESAKE, cells, grouped, named, varying } from "./series.js";
 
 const PLACED = ["engine", "distribution", "lambda"];
 const PANELS = ["source", "api", "mode"];
@@ -17,7 +17,7 @@ const BRIEF = new Intl.NumberFormat("en-US", {
 });
 
 export function distributionName(row) {
-  return row.lambda === null ? row.distribution : `${row.distribution} λ=${row.lambda}`;
+  return (row.lambda ?? null) === null ? row.distribution : `${row.distribution} λ=${row.lambda}`;
 }
 
 /**
@@ -25,7 +25,9 @@ export function distributionName(row) {
  * rows a place of its own. `keys` are the columns that the names gave.
  */
 export function variants(rows, keys) {
-  const others = [...new Set([...PANELS, ...keys, "threads"])].filter((each) => !PLACED.includes(each));
+  const others = [...new Set([...PANELS, ...keys, "threads", NAMESAKE])].filter(
+    (each) => !PLACED.includes(each),
+  );
   const found = varying(rows, others);
   const isEnough = grouped(rows, cells([...PLACED, ...found])).length === rows.length;
   return isEnough ? found : [...found, "benchmark"];
@@ -49,7 +51,9 @@ export function heatMap(rows, keys, measure) {
   const down = ["engine", ...variants(rows, keys).filter((each) => !PANELS.includes(each))];
   const panels = grouped(rows, cells(PANELS));
   const columns = [...new Set(rows.map(distributionName))];
-  const drawn = panels.slice(0, MOST.panels).map((own) => panel(own, down, columns.slice(0, MOST.columns), cell));
+  const drawn = panels
+    .slice(0, MOST.panels)
+    .map((own) => panel(own, down, columns.slice(0, MOST.columns), cell));
   const isCut =
     panels.length > MOST.panels ||
     columns.length > MOST.columns ||
@@ -64,14 +68,21 @@ export function heatMap(rows, keys, measure) {
       h("span", { "aria-hidden": "true" }),
       BRIEF.format(units.of(most)),
     ),
-    isCut && footnote(`Not all of the ${number(rows.length)} benchmarks fit the map. Filter to see others.`),
+    isCut &&
+      footnote(
+        `Not all of the ${number(rows.length)} benchmarks fit the map. Filter to see others.`,
+      ),
   ];
 }
 
 function panel(rows, down, columns, cell) {
   const line = (own) => {
     const byColumn = new Map(own.map((row) => [distributionName(row), row]));
-    return h("tr", h("th", { scope: "row" }, named(own[0], down)), columns.map((name) => cell(byColumn.get(name))));
+    return h(
+      "tr",
+      h("th", { scope: "row" }, named(own[0], down)),
+      columns.map((name) => cell(byColumn.get(name))),
+    );
   };
   const title = named(rows[0], PANELS);
   return h(
@@ -81,7 +92,14 @@ function panel(rows, down, columns, cell) {
       "table",
       { class: "heat" },
       h("caption", title),
-      h("thead", h("tr", h("td"), columns.map((name) => h("th", { scope: "col" }, name)))),
+      h(
+        "thead",
+        h(
+          "tr",
+          h("td"),
+          columns.map((name) => h("th", { scope: "col" }, name)),
+        ),
+      ),
       h("tbody", grouped(rows, cells(down)).slice(0, MOST.rows).map(line)),
     ),
   );

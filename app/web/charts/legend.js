@@ -17,7 +17,12 @@ export const MOST_BAR_SERIES = 2 * COLORS;
 
 export function lineStyle(index) {
   const [symbol, sign] = SHAPES[index % SHAPES.length];
-  return { color: color(index), symbol, sign, dash: ["solid", "dash", "dot"][Math.floor(index / COLORS)] };
+  return {
+    color: color(index),
+    symbol,
+    sign,
+    dash: ["solid", "dash", "dot"][Math.floor(index / COLORS)],
+  };
 }
 
 export function barStyle(index) {
@@ -50,7 +55,11 @@ export function legend(chart, series, keys = []) {
 }
 
 export const FAILED = { name: "failed or skipped", color: "var(--bad)", sign: "✕" };
-export const FAILED_MARKER = { symbol: "x-thin", size: 8, line: { width: 2.5, color: FAILED.color } };
+export const FAILED_MARKER = {
+  symbol: "x-thin",
+  size: 8,
+  line: { width: 2.5, color: FAILED.color },
+};
 
 function color(index) {
   return `var(--series-${(index % COLORS) + 1})`;

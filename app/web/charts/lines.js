@@ -16,14 +16,20 @@ export function lines({ label, series: all, layout, height = 360, onPoint }) {
   const series = all.slice(0, MOST_LINES).map((each, index) => ({ ...each, ...lineStyle(index) }));
   const has = (mark) => series.some(({ points }) => points.some((point) => point[mark]));
   // A failure has no value, so it stands on an axis of its own, at the chart's foot.
-  const foot = has("isFailed") && { yaxis2: { overlaying: "y", range: [0, 1], visible: false, fixedrange: true } };
+  const foot = has("isFailed") && {
+    yaxis2: { overlaying: "y", range: [0, 1], visible: false, fixedrange: true },
+  };
   const element = plot({
     label,
     height,
     onPoint,
     figure: (width) => ({
       data: series.flatMap(traces),
-      layout: { dragmode: matchMedia("(pointer: fine)").matches && "zoom", ...foot, ...layout(width) },
+      layout: {
+        dragmode: matchMedia("(pointer: fine)").matches && "zoom",
+        ...foot,
+        ...layout(width),
+      },
     }),
   });
   const keys = [has("isFailed") && FAILED, has("isExcluded") && EXCLUDED].filter(Boolean);
@@ -31,7 +37,9 @@ export function lines({ label, series: all, layout, height = 360, onPoint }) {
     legend(element, series, keys),
     element,
     series.length < all.length &&
-      footnote(`Only the first ${series.length} of ${number(all.length)} lines are drawn. Filter to see others.`),
+      footnote(
+        `Only the first ${series.length} of ${number(all.length)} lines are drawn. Filter to see others.`,
+      ),
   ];
 }
 
@@ -39,9 +47,15 @@ export function lines({ label, series: all, layout, height = 360, onPoint }) {
 export function fittingAxis(title, values) {
   const given = values.filter((value) => value !== null);
   const [least, most] = [Math.min(...given), Math.max(...given)];
-  if (!(least > 0 && most / least >= 30)) return axis(title, { tickformat: ",~r", rangemode: "tozero" });
+  if (!(least > 0 && most / least >= 30))
+    return axis(title, { tickformat: ",~r", rangemode: "tozero" });
   const dtick = most / least < 500 ? "D2" : Math.ceil(Math.log10(most / least) / 8);
-  return axis(`${title}, log scale`, { type: "log", dtick, tickformat: ",~r", minorloglabels: "complete" });
+  return axis(`${title}, log scale`, {
+    type: "log",
+    dtick,
+    tickformat: ",~r",
+    minorloglabels: "complete",
+  });
 }
 
 function traces({ points, color, symbol, dash }, index) {
@@ -60,14 +74,23 @@ function traces({ points, color, symbol, dash }, index) {
   const failed = points.filter(({ isFailed }) => isFailed);
   const errors = counted.map(({ error }) => error ?? null);
   // On a crowded line, only a point between two gaps needs a marker to be seen.
-  const isAlone = (place) => [place - 1, place + 1].every((each) => (counted[each]?.value ?? null) === null);
-  const size = counted.map((_, place) => (counted.length <= MOST_MARKERS || isAlone(place) ? 6.5 : 0));
+  const isAlone = (place) =>
+    [place - 1, place + 1].every((each) => (counted[each]?.value ?? null) === null);
+  const size = counted.map((_, place) =>
+    counted.length <= MOST_MARKERS || isAlone(place) ? 6.5 : 0,
+  );
   return [
     trace(counted, {
       mode: "lines+markers",
       line: { color, dash, width: 1.75 },
       marker: { color, symbol, size, opacity: 1, line: { width: 0 } },
-      error_y: { array: errors, visible: errors.some((error) => error !== null), color, thickness: 1, width: 3 },
+      error_y: {
+        array: errors,
+        visible: errors.some((error) => error !== null),
+        color,
+        thickness: 1,
+        width: 3,
+      },
     }),
     trace(excluded, { marker: { color, symbol: "circle-open", size: 8 } }),
     trace(failed, { y: failed.map(() => 0.03), yaxis: "y2", marker: FAILED_MARKER }),

@@ -5,8 +5,18 @@ import { counted, number, percent } from "../page/text.js";
 export const THROUGHPUT = "throughput_gigabytes_per_second";
 export const TIME = "real_time_ns";
 
-const TIME_UNITS = [["ns", 1], ["µs", 1e3], ["ms", 1e6], ["s", 1e9]];
-const RATE_UNITS = [["items/s", 1], ["k items/s", 1e3], ["M items/s", 1e6], ["G items/s", 1e9]];
+const TIME_UNITS = [
+  ["ns", 1],
+  ["µs", 1e3],
+  ["ms", 1e6],
+  ["s", 1e9],
+];
+const RATE_UNITS = [
+  ["items/s", 1],
+  ["k items/s", 1e3],
+  ["M items/s", 1e6],
+  ["G items/s", 1e9],
+];
 // In the order in which the comparison prefers them.
 export const MEASURES = new Map([
   [THROUGHPUT, { title: "Throughput", units: [["GB/s", 1]] }],
@@ -22,7 +32,10 @@ export function measureTitle(column) {
 
 /** One unit for all of `values`: the axis `title`, and `of`, which converts a value or null. */
 export function scale(column, values) {
-  const sizes = values.filter((value) => value !== null).map(Math.abs).sort((a, b) => a - b);
+  const sizes = values
+    .filter((value) => value !== null)
+    .map(Math.abs)
+    .sort((a, b) => a - b);
   const [unit, factor] = unitFor(column, sizes[sizes.length >> 1]);
   return {
     title: `${measureTitle(column)} (${unit || "user counter"})`,
@@ -44,7 +57,9 @@ export function reading(row, column) {
     return row.error_message ? `${state}: ${row.error_message}` : state;
   }
   if (row[column] === null) return "no value";
-  const origin = row.aggregate && (row.count ? `${row.aggregate} of ${counted(row.count, "repetition")}` : row.aggregate);
+  const origin =
+    row.aggregate &&
+    (row.count ? `${row.aggregate} of ${counted(row.count, "repetition")}` : row.aggregate);
   const spread = typeof row.spread === "number" && `spread ${percent(row.spread)}`;
   return [quantity(column, row[column]), origin, spread].filter(Boolean).join(", ");
 }

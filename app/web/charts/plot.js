@@ -4,7 +4,12 @@ import { h } from "../page/dom.js";
 import { failure } from "../page/notices.js";
 import { resolvedColor } from "../page/theme.js";
 
-const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: "reset" };
+const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  showTips: false,
+  doubleClick: "reset",
+};
 const AXIS = {
   automargin: true,
   gridcolor: "var(--grid)",
@@ -88,8 +93,15 @@ class LivePlot extends HTMLElement {
     });
     await window.Plotly.react(this.#canvas, themed.data, themed.layout, CONFIG);
     if (!this.onPoint || !this.isConnected) return;
-    this.#canvas.removeAllListeners("plotly_click");
-    this.#canvas.on("plotly_click", ({ points }) => this.onPoint(points[0].customdata));
+    const listeners = {
+      plotly_click: ({ points }) => this.onPoint(points[0].customdata),
+      plotly_hover: () => this.classList.add("on-point"),
+      plotly_unhover: () => this.classList.remove("on-point"),
+    };
+    for (const [event, listener] of Object.entries(listeners)) {
+      this.#canvas.removeAllListeners(event);
+      this.#canvas.on(event, listener);
+    }
   }
 
   #layout() {

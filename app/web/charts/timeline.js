@@ -17,9 +17,16 @@ const LEAST_MARGIN = 0.06;
 /** `rows` are a history's, oldest first, and `steps` are rows of `changes`. */
 export function timeline(rows, steps, { measure: wanted, byCommit }) {
   const measure = wanted ?? commonestMeasure(rows);
-  const units = scale(measure, rows.map((row) => row[measure]));
+  const units = scale(
+    measure,
+    rows.map((row) => row[measure]),
+  );
   // Times are comparable only at equal trials.
-  const apart = varying(rows, [...SERIES, "source", ...(MEASURES.get(measure)?.isTime ? ["trials"] : [])]);
+  const apart = varying(rows, [
+    ...SERIES,
+    "source",
+    ...(MEASURES.get(measure)?.isTime ? ["trials"] : []),
+  ]);
   const commits = [...new Set(rows.map(commitOf))];
   const place = (row) => (byCommit ? commits.indexOf(commitOf(row)) : row.time);
   const point = (row) => ({
@@ -44,19 +51,36 @@ export function timeline(rows, steps, { measure: wanted, byCommit }) {
   }));
   const marks = steps
     .filter((step) => step.measure === measure)
-    .map((step) => [step, rows.find((row) => row.run_id === step.run_id && row.settings === step.settings)])
+    .map((step) => [
+      step,
+      rows.find((row) => row.run_id === step.run_id && row.settings === step.settings),
+    ])
     .filter(([, row]) => row && row[measure] !== null)
     .map(([step, row]) => stepMark(step, place(row), units.of(step.before)));
   const layout = (width) => ({
     xaxis: byCommit
-      ? categoryAxis("Commit", commits.map(shortCommit), 12, Math.ceil(commits.length / (width / 95)))
+      ? categoryAxis(
+          "Commit",
+          commits.map(shortCommit),
+          12,
+          Math.ceil(commits.length / (width / 95)),
+        )
       : axis("Time (UTC)", { type: "date", showgrid: false }),
-    yaxis: axis(units.title, { tickformat: ",~r", range: roomyRange(rows.map((row) => units.of(row[measure]))) }),
+    yaxis: axis(units.title, {
+      tickformat: ",~r",
+      range: roomyRange(rows.map((row) => units.of(row[measure]))),
+    }),
     annotations: marks.map(({ label }) => label),
     shapes: marks.map(({ shape }) => shape),
   });
   const onPoint = (id) => (location.hash = href(`/runs/${id}`));
-  return lines({ label: `${units.title} of ${rows[0].benchmark}`, series, layout, height: 280, onPoint });
+  return lines({
+    label: `${units.title} of ${rows[0].benchmark}`,
+    series,
+    layout,
+    height: 280,
+    onPoint,
+  });
 }
 
 // The step search chooses in the same way.

@@ -15,7 +15,10 @@ const FORMATS = [
 export function downloads(fetchFile, more = []) {
   const outcome = h("div", { class: "outcome" });
   const button = ([label, options]) => {
-    const onclick = attempt(outcome, async () => save(await fetchFile(options)));
+    const onclick = attempt(outcome, async () => {
+      // While another filter is loading, these buttons are still those of the old one.
+      if (!outcome.closest(".slot[aria-busy]")) await save(await fetchFile(options));
+    });
     return h("button", { type: "button", name: `download ${label}`, onclick }, label);
   };
   return h(

@@ -23,11 +23,21 @@ export function grid(label, columns, rows, { sort, onSort, rowClass } = {}) {
       onSort ? h("button", { type: "button", onclick, ...named }, title) : title,
     );
   };
-  const line = (row) => h("tr", { class: rowClass?.(row) }, columns.map((each) => cell(each, row)));
+  const line = (row) =>
+    h(
+      "tr",
+      { class: rowClass?.(row) },
+      columns.map((each) => cell(each, row)),
+    );
   return h(
     "div",
     { class: "scroller", role: "region", "aria-label": `${label} table`, tabindex: "0" },
-    h("table", { class: "grid" }, h("thead", h("tr", columns.map(head))), h("tbody", rows.map(line))),
+    h(
+      "table",
+      { class: "grid" },
+      h("thead", h("tr", columns.map(head))),
+      h("tbody", rows.map(line)),
+    ),
   );
 }
 
@@ -46,14 +56,19 @@ export function pager(offset, total) {
     return h("button", { type: "button", onclick, ...state }, label);
   };
   const range = `${number(offset + 1)}–${number(Math.min(offset + PAGE_ROWS, total))}`;
-  const count = offset < total ? `Rows ${range} of ${number(total)}` : `No rows of ${number(total)}`;
+  const count =
+    offset < total ? `Rows ${range} of ${number(total)}` : `No rows of ${number(total)}`;
   const steps = { First: 1, Previous: page - 1, Next: page + 1, Last: last };
   return h(
     "div",
     { class: "row" },
     h("span", { class: "muted", role: "status" }, total ? count : "No rows"),
     (last > 1 || page > 1) &&
-      h("div", { class: "segments" }, Object.entries(steps).map((each) => step(...each))),
+      h(
+        "div",
+        { class: "segments" },
+        Object.entries(steps).map((each) => step(...each)),
+      ),
   );
 }
 

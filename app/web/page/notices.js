@@ -22,7 +22,11 @@ export function warnings(texts) {
     "section",
     { class: "notice doubtful", "aria-label": "Warnings" },
     h("strong", texts.length === 1 ? "Warning" : counted(texts.length, "warning")),
-    h("ul", { tabindex: texts.length > 5 && "0" }, texts.map((text) => h("li", text))),
+    h(
+      "ul",
+      { tabindex: texts.length > 5 && "0" },
+      texts.map((text) => h("li", text)),
+    ),
   );
 }
 
@@ -31,7 +35,12 @@ export function footnote(...content) {
 }
 
 export function empty(title, ...content) {
-  return h("div", { class: "empty" }, h("strong", title), h("p", { class: "muted" }, content));
+  return h(
+    "div",
+    { class: "empty" },
+    h("strong", title),
+    content.length > 0 && h("p", { class: "muted" }, content),
+  );
 }
 
 export function pill(state) {

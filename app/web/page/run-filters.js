@@ -3,7 +3,16 @@
 import { change } from "./address.js";
 import { choice } from "./controls.js";
 
-export const RUN_FILTERS = ["project", "suite", "machine", "branch", "commit", "tag", "since", "until"];
+export const RUN_FILTERS = [
+  "project",
+  "suite",
+  "machine",
+  "branch",
+  "commit",
+  "tag",
+  "since",
+  "until",
+];
 
 const LISTS = [
   ["suite", "Suite", "suites"],
@@ -22,8 +31,20 @@ export function runFilters(projects, filters, dependents) {
   const wanted = filters.project.filter(Boolean);
   const chosen = projects.filter(({ name }) => !wanted.length || wanted.includes(name));
   return [
-    list("project", "Project", projects.map(({ name }) => name), LISTS.map(([name]) => name)),
-    LISTS.map(([name, label, key]) => list(name, label, chosen.flatMap((each) => each[key]), [])),
+    list(
+      "project",
+      "Project",
+      projects.map(({ name }) => name),
+      LISTS.map(([name]) => name),
+    ),
+    LISTS.map(([name, label, key]) =>
+      list(
+        name,
+        label,
+        chosen.flatMap((each) => each[key]),
+        [],
+      ),
+    ),
     // These come only from the address, but must be seen to be in force.
     ["commit", "tag", "since", "until"]
       .filter((name) => filters[name].some(Boolean))

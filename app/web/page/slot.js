@@ -24,7 +24,8 @@ export function slot(className = "") {
     const focused = element.contains(document.activeElement) && document.activeElement.name;
     element.replaceChildren(...nodes(content));
     element.ariaBusy = null;
-    if (focused) element.querySelector(`[name="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+    if (focused)
+      element.querySelector(`[name="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   };
   return element;
 }

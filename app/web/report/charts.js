@@ -19,22 +19,34 @@ export async function resultCharts(source, options, { value, x, bars }) {
   const measures = measureNames(columns);
   if (!measures.length) return null;
   const measure = measures.includes(value) ? value : usualMeasure(columns, measures);
-  const summary = await source.page({ ...options, rows: "summary", value: measure, limit: MOST_BENCHMARKS });
+  const summary = await source.page({
+    ...options,
+    rows: "summary",
+    value: measure,
+    limit: MOST_BENCHMARKS,
+  });
   const keys = keyNames(summary.columns);
   const isRandom = (row) => Boolean(row.engine && row.distribution);
-  const [random, others] = [summary.rows.filter(isRandom), summary.rows.filter((row) => !isRandom(row))];
+  const [random, others] = [
+    summary.rows.filter(isRandom),
+    summary.rows.filter((row) => !isRandom(row)),
+  ];
   const titled = measures.map((each) => [each, measureTitle(each)]);
   const measureChoice = choice("Value", titled, measure, (each) => change({ value: each }));
   const axes = numericArguments(others, keys);
   const axisChoice =
     axes.length > 1 &&
-    choice("Against", [["", "What varies most"], ...axes], x ?? "", (each) => change({ x: each || null }));
+    choice("Against", [["", "What varies most"], ...axes], x ?? "", (each) =>
+      change({ x: each || null }),
+    );
   const lacking = summary.rows.filter((row) => row.status === "ok" && row[measure] === null).length;
   return [
     cutNote(summary, "benchmarks"),
-    lacking > 0 && footnote(`${measureTitle(measure)} is not given for ${counted(lacking, "benchmark")}.`),
+    lacking > 0 &&
+      footnote(`${measureTitle(measure)} is not given for ${counted(lacking, "benchmark")}.`),
     random.length > 0 && engineCharts(random, keys, measure, bars, measureChoice),
-    others.length > 0 && familyCharts(others, keys, measure, x, [axisChoice, !random.length && measureChoice]),
+    others.length > 0 &&
+      familyCharts(others, keys, measure, x, [axisChoice, !random.length && measureChoice]),
   ];
 }
 
@@ -42,9 +54,16 @@ export async function resultCharts(source, options, { value, x, bars }) {
 export function declaredCharts(source, options) {
   const draw = async (chart) => {
     const isChosen = chart.table === options.table;
-    const page = await source.page({ table: chart.table, where: isChosen ? options.where : [], limit: MOST_DECLARED_ROWS });
+    const page = await source.page({
+      table: chart.table,
+      where: isChosen ? options.where : [],
+      limit: MOST_DECLARED_ROWS,
+    });
     const note = `From the table ${chart.table}${options.where.length && !isChosen ? ", which is not filtered" : ""}.`;
-    return page.total > 0 && card({ title: chart.title, note }, declaredChart(chart, page.rows), cutNote(page, "rows"));
+    return (
+      page.total > 0 &&
+      card({ title: chart.title, note }, declaredChart(chart, page.rows), cutNote(page, "rows"))
+    );
   };
   return Promise.all(source.about.charts.map(draw));
 }

@@ -4,8 +4,25 @@ import { MEASURES, THROUGHPUT } from "../charts/measures.js";
 
 export const RESULTS = "results";
 
-const NO_COUNTERS = ["source", "spread", "count", "real_coefficient", "cpu_coefficient", "rms", "real_rms"];
-const TELLING = ["aggregate", "repetition_index", THROUGHPUT, "real_time", "cpu_time", "time_unit", "spread", "count"];
+const NO_COUNTERS = [
+  "source",
+  "spread",
+  "count",
+  "real_coefficient",
+  "cpu_coefficient",
+  "rms",
+  "real_rms",
+];
+const TELLING = [
+  "aggregate",
+  "repetition_index",
+  THROUGHPUT,
+  "real_time",
+  "cpu_time",
+  "time_unit",
+  "spread",
+  "count",
+];
 
 /** Those that the names gave. */
 export function keyNames(columns) {
@@ -15,7 +32,9 @@ export function keyNames(columns) {
 
 /** The measures and user counters that have a value. */
 export function measureNames(columns) {
-  const filled = columns.filter((column) => column.filled && column.numeric).map(({ name }) => name);
+  const filled = columns
+    .filter((column) => column.filled && column.numeric)
+    .map(({ name }) => name);
   const trailing = columns.slice(columns.findIndex(({ name }) => name === "benchmark"));
   const counters = trailing.map(({ name }) => name).filter((name) => !NO_COUNTERS.includes(name));
   return [...MEASURES.keys(), ...counters].filter((name) => filled.includes(name));
@@ -29,7 +48,13 @@ export function hasFailures(columns) {
 export function readingOrder({ columns, total }) {
   const isSplit = columns.some(({ name, filled }) => name === "engine" && filled === total);
   const naming = isSplit ? keyNames(columns) : ["name"];
-  const first = [hasFailures(columns) && "status", "source", ...naming, ...TELLING, ...measureNames(columns).filter((name) => !name.endsWith("_time_ns"))];
+  const first = [
+    hasFailures(columns) && "status",
+    "source",
+    ...naming,
+    ...TELLING,
+    ...measureNames(columns).filter((name) => !name.endsWith("_time_ns")),
+  ];
   const rank = ({ name }) => (first.includes(name) ? first.indexOf(name) : first.length);
   return columns.toSorted((a, b) => rank(a) - rank(b));
 }

@@ -7,19 +7,32 @@ const MOST_SOURCES = 100;
 
 export function contextCard({ context, sources }) {
   const several = Object.entries(sources);
-  const each = ([name, own], index) => h("details", { open: index === 0 }, h("summary", name), listed(own));
-  const note = several.length > MOST_SOURCES && `The first ${MOST_SOURCES} of ${several.length} sources.`;
-  return card({ title: "Context", note }, several.length ? several.slice(0, MOST_SOURCES).map(each) : listed(context));
+  const each = ([name, own], index) =>
+    h("details", { open: index === 0 }, h("summary", name), listed(own));
+  const note =
+    several.length > MOST_SOURCES && `The first ${MOST_SOURCES} of ${several.length} sources.`;
+  return card(
+    { title: "Context", note },
+    several.length ? several.slice(0, MOST_SOURCES).map(each) : listed(context),
+  );
 }
 
 function listed(context) {
   const pairs = Object.entries(context).map(([key, value]) => [key, text(value)]);
-  if (!pairs.length) return h("p", { class: "muted" }, "The file says nothing of its machine or settings.");
-  return h("div", { class: "scroller short", tabindex: "0", role: "region", "aria-label": "Context values" }, facts(pairs, "context"));
+  if (!pairs.length)
+    return h("p", { class: "muted" }, "The file says nothing of its machine or settings.");
+  return h(
+    "div",
+    { class: "scroller short", tabindex: "0", role: "region", "aria-label": "Context values" },
+    facts(pairs, "context"),
+  );
 }
 
 function text(value) {
-  if (Array.isArray(value)) return value.map(text).join(value.some((each) => each instanceof Object) ? "\n" : ", ");
+  if (Array.isArray(value))
+    return value.map(text).join(value.some((each) => each instanceof Object) ? "\n" : ", ");
   if (!(value instanceof Object)) return String(value ?? "");
-  return Object.entries(value).map(([key, inner]) => `${key}: ${text(inner)}`).join(", ");
+  return Object.entries(value)
+    .map(([key, inner]) => `${key}: ${text(inner)}`)
+    .join(", ");
 }

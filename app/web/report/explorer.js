@@ -22,7 +22,14 @@ const FORGOTTEN = { where: null, search: null, sort: null, page: null, rows: nul
 export function explorer(source) {
   const { about } = source;
   const hasResults = about.tables.some(({ name }) => name === RESULTS);
-  const [failures, tables, filters, charts, rows, pattern] = ["", "", "toolbar", "stack", "", ""].map((kind) => slot(kind));
+  const [failures, tables, filters, charts, rows, pattern] = [
+    "",
+    "",
+    "toolbar",
+    "stack",
+    "",
+    "",
+  ].map((kind) => slot(kind));
   const element = h(
     "div",
     { class: "stack" },
@@ -39,7 +46,10 @@ export function explorer(source) {
     const table = query.get("table") ?? about.tables[0].name;
     const whole = { table, pattern: query.getAll("pattern") };
     const filter = { where: query.getAll("where"), search: query.get("search") ?? "" };
-    const filtered = async () => ({ ...whole, where: conditions(filter, (await source.page(whole)).columns) });
+    const filtered = async () => ({
+      ...whole,
+      where: conditions(filter, (await source.page(whole)).columns),
+    });
     const drawing = { value: query.get("value"), x: query.get("x"), bars: query.get("bars") };
     const listing = { rows: query.get("rows"), sort: query.get("sort"), offset: pageOffset(query) };
 
@@ -53,9 +63,15 @@ export function explorer(source) {
       const options = await filtered();
       const isResults = table === RESULTS || (hasResults && !about.charts.length);
       if (!isResults) return declaredCharts(source, options);
-      return resultCharts(source, table === RESULTS ? options : { ...whole, table: RESULTS }, drawing);
+      return resultCharts(
+        source,
+        table === RESULTS ? options : { ...whole, table: RESULTS },
+        drawing,
+      );
     });
-    rows.show([whole, filter, listing], async () => tableCard(source, { ...(await filtered()), ...listing }));
+    rows.show([whole, filter, listing], async () =>
+      tableCard(source, { ...(await filtered()), ...listing }),
+    );
   }
   return { element, update };
 }

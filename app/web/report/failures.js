@@ -9,7 +9,11 @@ import { RESULTS, hasFailures } from "./columns.js";
 export async function failuresCard(source) {
   const { columns } = await source.page({ table: RESULTS });
   if (!hasFailures(columns)) return null;
-  const { rows, total } = await source.page({ table: RESULTS, where: "status!=ok", sort: "status" });
+  const { rows, total } = await source.page({
+    table: RESULTS,
+    where: "status!=ok",
+    sort: "status",
+  });
   const shown = [
     { name: "status", title: "Status", cell: (row) => pill(row.status) },
     ...("source" in rows[0] ? [{ name: "source", title: "Source" }] : []),
@@ -19,6 +23,7 @@ export async function failuresCard(source) {
   return card(
     { title: `${counted(total, "result")} failed or skipped`, className: "failures" },
     grid("Failures", shown, rows),
-    rows.length < total && footnote(`These are the first ${rows.length}. The condition status!=ok lists all.`),
+    rows.length < total &&
+      footnote(`These are the first ${rows.length}. The condition status!=ok lists all.`),
   );
 }

@@ -19,32 +19,51 @@ export function conditions({ where, search }, columns) {
 export function filterBar({ where, search }, { columns, total }, table) {
   const setWhere = (all) => change({ where: [...new Set(all)], page: null });
   const without = (condition) => where.filter((each) => each !== condition);
-  const listable = table === RESULTS ? [...keyNames(columns), "source", "status"] : null;
+  const listable = table === RESULTS ? keyNames(columns).concat("source", "status") : null;
   const lists = columns
-    .filter(({ name, numeric, choices }) => choices?.length > 1 && (listable ? listable.includes(name) : !numeric && choices.length < total))
-    .slice(0, MOST_LISTS)
+    .filter(
+      ({ name, numeric, choices }) =>
+        choices?.length > 1 &&
+        (listable ? listable.includes(name) : !numeric && choices.length < total),
+    )
+    .filter(({ name }, index) => index < MOST_LISTS || name === "source" || name === "status")
     .map(({ name, choices }) => {
       const options = choices.map((value) => [oneOf(name, [value]), String(value)]);
       return { name, options, chosen: options.find(([each]) => where.includes(each))?.[0] ?? "" };
     });
   const list = ({ name, options, chosen }) =>
-    choice(name, [["", "All"], ...options], chosen, (each) => setWhere([...without(chosen), each].filter(Boolean)));
+    choice(name, [["", "All"], ...options], chosen, (each) =>
+      setWhere([...without(chosen), each].filter(Boolean)),
+    );
   const chip = (condition) => {
     const named = { class: "chip", name: "Condition", "aria-label": `Remove ${condition}` };
-    return h("button", { type: "button", onclick: () => setWhere(without(condition)), ...named }, condition, h("span", "✕"));
+    return h(
+      "button",
+      { type: "button", onclick: () => setWhere(without(condition)), ...named },
+      condition,
+      h("span", "✕"),
+    );
   };
   const column = searched(columns);
-  const example = columns.find(({ numeric, filled }) => numeric && filled)?.name ?? columns[0]?.name;
+  const example =
+    columns.find(({ numeric, filled }) => numeric && filled)?.name ?? columns[0]?.name;
   return [
     column &&
-      textBox(`Search ${column}`, { type: "search", value: search }, (text) => change({ search: text || null, page: null })),
+      textBox(`Search ${column}`, { type: "search", value: search }, (text) =>
+        change({ search: text || null, page: null }),
+      ),
     lists.map(list),
-    textBox("Condition", { placeholder: `${example}>=10` }, (text) => text && setWhere([...where, text])),
+    textBox(
+      "Condition",
+      { placeholder: `${example}>=10` },
+      (text) => text && setWhere([...where, text]),
+    ),
     where.filter((condition) => !lists.some(({ chosen }) => chosen === condition)).map(chip),
   ];
 }
 
+// The name, else the first text that has too many values for a list.
 function searched(columns) {
-  const texts = columns.filter(({ numeric, filled }) => !numeric && filled).map(({ name }) => name);
-  return texts.includes("name") ? "name" : texts[0];
+  const isFreeText = ({ numeric, choices }) => !numeric && !choices;
+  return (columns.find(({ name }) => name === "name") ?? columns.find(isFreeText))?.name;
 }

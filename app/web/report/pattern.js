@@ -14,11 +14,23 @@ const SAMPLE_ROWS = 6;
 /** `inUse` are the patterns that the view applies. */
 export function patternCard(source, inUse) {
   const placeholder = String.raw`(?P<algorithm>\w+)/(?P<size>\d+)`;
-  const box = h("input", { name: "pattern", class: "code", required: true, spellcheck: "false", placeholder, value: inUse[0] });
+  const box = h("input", {
+    name: "pattern",
+    class: "code",
+    required: true,
+    spellcheck: "false",
+    placeholder,
+    value: inUse[0],
+  });
   const outcome = h("div", { class: "outcome stack" });
-  const onsubmit = attempt(outcome, async () => outcome.append(...(await trial(source, box.value))));
+  const onsubmit = attempt(outcome, async () =>
+    outcome.append(...(await trial(source, box.value))),
+  );
   return card(
-    { title: "Try a name pattern", note: "Each named group of a regular expression becomes a column." },
+    {
+      title: "Try a name pattern",
+      note: "Each named group of a regular expression becomes a column.",
+    },
     h(
       "form",
       { class: "row fill", onsubmit },
@@ -31,13 +43,25 @@ export function patternCard(source, inUse) {
 }
 
 async function trial(source, pattern) {
-  const page = await source.page({ table: RESULTS, rows: "summary", pattern, where: `name~${pattern}`, limit: SAMPLE_ROWS });
+  const page = await source.page({
+    table: RESULTS,
+    rows: "summary",
+    pattern,
+    where: `name~${pattern}`,
+    limit: SAMPLE_ROWS,
+  });
   const status = h("p", { role: "status" }, `It matches ${counted(page.total, "benchmark")}.`);
   if (!page.total) return [status];
   const shown = [...keyNames(page.columns), "name"];
   const columns = page.columns.filter(({ name, filled }) => filled && shown.includes(name));
-  const notes = warnings(page.warnings.filter((warning) => !source.about.warnings.includes(warning)));
-  return [h("div", { class: "row between" }, status, useButton("Use it in this view", pattern)), notes ?? "", grid("Pattern", columns, page.rows)];
+  const notes = warnings(
+    page.warnings.filter((warning) => !source.about.warnings.includes(warning)),
+  );
+  return [
+    h("div", { class: "row between" }, status, useButton("Use it in this view", pattern)),
+    notes ?? "",
+    grid("Pattern", columns, page.rows),
+  ];
 }
 
 // Another pattern gives other columns, so what named the old ones goes.

@@ -48,6 +48,7 @@ function paged(fetchPage) {
 }
 
 function withNamedCells(page) {
-  const named = (cells) => Object.fromEntries(page.columns.map(({ name }, index) => [name, cells[index]]));
+  const named = (cells) =>
+    Object.fromEntries(page.columns.map(({ name }, index) => [name, cells[index]]));
   return { ...page, rows: page.rows.map(named) };
 }

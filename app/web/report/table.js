@@ -9,7 +9,11 @@ import { footnote, pill, warnings } from "../page/notices.js";
 import { percent } from "../page/text.js";
 import { RESULTS, readingOrder } from "./columns.js";
 
-const ROWS = [["all", "All rows"], ["measurements", "Measurements"], ["summary", "Summary"]];
+const ROWS = [
+  ["all", "All rows"],
+  ["measurements", "Measurements"],
+  ["summary", "Summary"],
+];
 const CELLS = new Map([
   ["status", (row) => (row.status === "ok" ? "ok" : pill(row.status))],
   ["spread", (row) => row.spread !== null && percent(row.spread)],
@@ -21,8 +25,11 @@ export async function tableCard(source, { offset, ...options }) {
   const ordered = isResults ? readingOrder(page) : page.columns;
   const hidden = page.total ? ordered.filter(({ filled }) => !filled) : [];
   // Outside a summary, a column called spread is the user's own.
-  const cellOf = ({ name }) => isResults && (name !== "spread" || options.rows === "summary") && CELLS.get(name);
-  const columns = ordered.filter((each) => !hidden.includes(each)).map((each) => ({ ...each, cell: cellOf(each) }));
+  const cellOf = ({ name }) =>
+    isResults && (name !== "spread" || options.rows === "summary") && CELLS.get(name);
+  const columns = ordered
+    .filter((each) => !hidden.includes(each))
+    .map((each) => ({ ...each, cell: cellOf(each) }));
   const onRows = (rows) => change({ rows: rows === "all" ? null : rows, sort: null, page: null });
   const hasEngines = isResults && page.columns.some(({ name }) => name === "engine");
   return card(
@@ -30,7 +37,10 @@ export async function tableCard(source, { offset, ...options }) {
       title: isResults ? "Results" : options.table,
       tools: [
         isResults && segments("Rows", ROWS, options.rows ?? "all", onRows),
-        downloads((format) => source.download({ ...options, ...format }), hasEngines ? [["rocRAND CSV", { layout: "rocrand" }]] : []),
+        downloads(
+          (format) => source.download({ ...options, ...format }),
+          hasEngines ? [["rocRAND CSV", { layout: "rocrand" }]] : [],
+        ),
       ],
     },
     warnings(page.warnings.filter((warning) => !source.about.warnings.includes(warning))),
@@ -39,6 +49,11 @@ export async function tableCard(source, { offset, ...options }) {
       onSort: (sort) => change({ sort, page: null }),
       rowClass: (row) => isResults && row.status === "error" && "bad",
     }),
-    h("footer", pager(offset, page.total), hidden.length > 0 && footnote(`Empty, and only in downloads: ${hidden.map(({ name }) => name).join(", ")}`)),
+    h(
+      "footer",
+      pager(offset, page.total),
+      hidden.length > 0 &&
+        footnote(`Empty, and only in downloads: ${hidden.map(({ name }) => name).join(", ")}`),
+    ),
   );
 }

@@ -15,11 +15,18 @@ const MOST_LISTED = 200;
 export function benchmarkPicker() {
   const list = slot("checks");
   let draw = () => {};
-  const search = h("input", { type: "search", placeholder: "xorwow normal", oninput: () => draw() });
+  const search = h("input", {
+    type: "search",
+    placeholder: "xorwow normal",
+    oninput: () => draw(),
+  });
   const element = card({ title: "Benchmarks", className: "picker" }, field("Search", search), list);
 
   function update(inputs, names, chosen) {
-    draw = () => list.show([inputs, search.value], async () => checks(await names, await chosen(), search.value));
+    draw = () =>
+      list.show([inputs, search.value], async () =>
+        checks(await names, await chosen(), search.value),
+      );
     draw();
   }
   return { element, update };
@@ -27,20 +34,37 @@ export function benchmarkPicker() {
 
 function checks(names, chosen, search) {
   const words = search.toLowerCase().split(/\s+/);
-  const others = names.filter((name) => !chosen.includes(name) && words.every((word) => name.toLowerCase().includes(word)));
+  const others = names.filter(
+    (name) => !chosen.includes(name) && words.every((word) => name.toLowerCase().includes(word)),
+  );
   const isFull = chosen.length >= MOST_BENCHMARKS;
   const check = (name) => {
     const checked = chosen.includes(name);
     const next = checked ? chosen.filter((each) => each !== name) : [...chosen, name];
     // No parameter at all would bring back the usual choice.
     const onchange = () => change({ benchmark: next.length ? next : "" });
-    const box = h("input", { type: "checkbox", name, checked, disabled: isFull && !checked, onchange });
-    return h("label", { class: "check" }, box, h("span", name.split(/(?<=\/)/).map((part) => [part, h("wbr")])));
+    const box = h("input", {
+      type: "checkbox",
+      name,
+      checked,
+      disabled: isFull && !checked,
+      onchange,
+    });
+    return h(
+      "label",
+      { class: "check" },
+      box,
+      h(
+        "span",
+        name.split(/(?<=\/)/).map((part) => [part, h("wbr")]),
+      ),
+    );
   };
   return [
     chosen.map(check),
     isFull && footnote(`At most ${MOST_BENCHMARKS} are drawn at once.`),
     others.slice(0, MOST_LISTED).map(check),
-    others.length > MOST_LISTED && footnote(`Search to reach the other ${number(others.length - MOST_LISTED)}.`),
+    others.length > MOST_LISTED &&
+      footnote(`Search to reach the other ${number(others.length - MOST_LISTED)}.`),
   ];
 }

@@ -15,15 +15,29 @@ const LISTED_RUNS = 300;
 
 export async function compareView() {
   const { items: runs } = await json("runs", { limit: LISTED_RUNS });
-  if (!runs.length) return { title: "Compare", element: h("div", { class: "stack" }, heading("Compare"), noRuns()) };
+  if (!runs.length)
+    return {
+      title: "Compare",
+      element: h("div", { class: "stack" }, heading("Compare"), noRuns()),
+    };
   const [controls, result] = [slot("toolbar sides"), slot("stack")];
-  const element = h("div", { class: "stack" }, heading("Compare", "How the new run differs from the base."), controls, result);
+  const element = h(
+    "div",
+    { class: "stack" },
+    heading("Compare", "How the new run differs from the base."),
+    controls,
+    result,
+  );
   let judged = {};
 
   function update(query) {
     // A side may list several runs.
     const [base, newer] = ["base", "new"].map((side) => query.getAll(side).join());
-    const options = { base, new: newer || String(runs[0].id), threshold: query.get("threshold") ?? "5%" };
+    const options = {
+      base,
+      new: newer || String(runs[0].id),
+      threshold: query.get("threshold") ?? "5%",
+    };
     const listing = { verdict: query.get("verdict"), offset: pageOffset(query) };
     controls.show(options, () => sideChoices(runs, options));
     result.show([options, listing], async () => {
@@ -37,29 +51,74 @@ export async function compareView() {
 }
 
 function judge(options) {
-  return Promise.all(["benchmarks", "summary", "context"].map((name) => table("compare", { ...options, table: name })));
+  return Promise.all(
+    ["benchmarks", "summary", "context"].map((name) =>
+      table("compare", { ...options, table: name }),
+    ),
+  );
 }
 
 // The run before it, of the same suite on the same machine. The address then names both for good.
 async function chooseBase(options, view) {
   const asked = location.hash;
-  const { id, project, suite, machine, time } = await json(`runs/${encodeURIComponent(options.new.split(",")[0])}`);
-  const { items } = await json("runs", { project, suite, machine, excluded: false, after: `${time}_${id}`, limit: 1 });
-  if (!items.length) return empty("Choose a base run", "No earlier run has the same project, suite and machine as ", runLink(id), ".");
-  if (view.isConnected && location.hash === asked) location.replace(href("/compare", { ...options, base: items[0].id }));
+  const { id, project, suite, machine, time } = await json(
+    `runs/${encodeURIComponent(options.new.split(",")[0])}`,
+  );
+  const { items } = await json("runs", {
+    project,
+    suite,
+    machine,
+    excluded: false,
+    after: `${time}_${id}`,
+    limit: 1,
+  });
+  if (!items.length)
+    return empty(
+      "Choose a base run",
+      "No earlier run has the same project, suite and machine as ",
+      runLink(id),
+      ".",
+    );
+  if (view.isConnected && location.hash === asked)
+    location.replace(href("/compare", { ...options, base: items[0].id }));
   return null;
 }
 
 function sideChoices(runs, options) {
   const described = (run) => [
     String(run.id),
-    [`Run ${run.id}`, `${run.project}/${run.suite}`, run.branch, shortCommit(run.commit), run.machine, moment(run.time)].filter(Boolean).join(" · "),
+    [
+      `Run ${run.id}`,
+      `${run.project}/${run.suite}`,
+      run.branch,
+      shortCommit(run.commit),
+      run.machine,
+      moment(run.time),
+    ]
+      .filter(Boolean)
+      .join(" · "),
   ];
   const set = (changes) => change({ ...options, verdict: null, page: null, ...changes });
   return [
-    choice("Base", [...(options.base ? [] : [["", "Choose a run"]]), ...runs.map(described)], options.base, (base) => set({ base })),
-    h("button", { type: "button", name: "Swap", disabled: !options.base, onclick: () => set({ base: options.new, new: options.base }) }, "Swap"),
+    choice(
+      "Base",
+      [...(options.base ? [] : [["", "Choose a run"]]), ...runs.map(described)],
+      options.base,
+      (base) => set({ base }),
+    ),
+    h(
+      "button",
+      {
+        type: "button",
+        name: "Swap",
+        disabled: !options.base,
+        onclick: () => set({ base: options.new, new: options.base }),
+      },
+      "Swap",
+    ),
     choice("New", runs.map(described), options.new, (id) => set({ new: id })),
-    textBox("Threshold", { value: options.threshold, size: 5 }, (threshold) => set({ threshold: threshold || null })),
+    textBox("Threshold", { value: options.threshold, size: 5 }, (threshold) =>
+      set({ threshold: threshold || null }),
+    ),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { MEASURES, measureTitle } from "../charts/measures.js";
 import { timeline } from "../charts/timeline.js";
-import { change, picked } from "../page/address.js";
+import { change, href, picked } from "../page/address.js";
 import { json, oneOf, request, table } from "../page/api.js";
 import { card, choice, heading, segments } from "../page/controls.js";
 import { h } from "../page/dom.js";
@@ -20,14 +20,19 @@ const LASTS = ["30", "100", "300", "1000"];
 
 export async function historyView() {
   const projects = (await json("projects")).items.filter(({ runs }) => runs);
-  if (!projects.length) return { title: "History", element: h("div", { class: "stack" }, heading("History"), noRuns()) };
+  if (!projects.length)
+    return {
+      title: "History",
+      element: h("div", { class: "stack" }, heading("History"), noRuns()),
+    };
   const [latest] = (await json("runs", { limit: 1 })).items;
   const [controls, charts, steps] = [slot("toolbar"), slot("stack"), slot()];
+  const listLink = h("a", { class: "button" }, "List these runs");
   const picker = benchmarkPicker();
   const element = h(
     "div",
     { class: "stack" },
-    heading("History", "Each point is a run's median, and leads to that run."),
+    heading("History", "Each point is a run's median, and leads to that run.", listLink),
     controls,
     h("div", { class: "sidebar" }, picker.element, charts),
     steps,
@@ -43,16 +48,38 @@ export async function historyView() {
     if (survey.key !== key) survey = { key, ...surveyed(runs, measure) };
     const { names, found, usual } = survey;
     const wanted = query.getAll("benchmark");
-    const chosen = async () => (wanted.length ? wanted.filter(Boolean).slice(0, MOST_BENCHMARKS) : usual);
+    const chosen = async () =>
+      wanted.length ? wanted.filter(Boolean).slice(0, MOST_BENCHMARKS) : usual;
 
+    listLink.href = href("/runs", filters);
     controls.show([key, byCommit], () => [
       runFilters(projects, filters, ["benchmark", "page"]),
-      choice("Runs", LASTS.map((each) => [each, `Last ${each}`]), runs.last, (last) => change({ last, page: null })),
-      choice("Value", [["", "Automatic"], ...[...MEASURES.keys()].map((each) => [each, measureTitle(each)])], measure ?? "", (value) => change({ value: value || null })),
-      segments("Axis", [["time", "By time"], ["commit", "By commit"]], byCommit ? "commit" : "time", (x) => change({ x })),
+      choice(
+        "Runs",
+        LASTS.map((each) => [each, `Last ${each}`]),
+        runs.last,
+        (last) => change({ last, page: null }),
+      ),
+      choice(
+        "Value",
+        [["", "Automatic"], ...[...MEASURES.keys()].map((each) => [each, measureTitle(each)])],
+        measure ?? "",
+        (value) => change({ value: value || null }),
+      ),
+      segments(
+        "Axis",
+        [
+          ["time", "By time"],
+          ["commit", "By commit"],
+        ],
+        byCommit ? "commit" : "time",
+        (x) => change({ x }),
+      ),
     ]);
     picker.update([key, wanted], names, chosen);
-    charts.show([key, wanted, byCommit], async () => timelines(runs, await chosen(), found, { measure, byCommit }));
+    charts.show([key, wanted, byCommit], async () =>
+      timelines(runs, await chosen(), found, { measure, byCommit }),
+    );
     steps.show([key, pageOffset(query)], async () => stepsCard(await found, pageOffset(query)));
   }
   return { title: "History", element, update };
@@ -66,7 +93,9 @@ function withDefaults(filters, projects, latest) {
     ...filters,
     project,
     suite: filters.suite.length ? filters.suite : suites.slice(0, 1),
-    branch: filters.branch.length ? filters.branch : branches.filter((name) => ["main", "master"].includes(name)).slice(0, 1),
+    branch: filters.branch.length
+      ? filters.branch
+      : branches.filter((name) => ["main", "master"].includes(name)).slice(0, 1),
   };
 }
 
@@ -76,18 +105,25 @@ function surveyed(runs, value) {
   const names = listed.then(({ rows }) => [...new Set(rows.map((row) => row.benchmark))]);
   const found = table("changes", { ...runs, value });
   const usual = Promise.all([stepsOrNone(found), names.catch(() => [])]).then(([steps, all]) =>
-    [...new Set([...bySeverity(steps).map((step) => step.benchmark), ...all])].slice(0, USUAL_BENCHMARKS),
+    [...new Set([...bySeverity(steps).map((step) => step.benchmark), ...all])].slice(
+      0,
+      USUAL_BENCHMARKS,
+    ),
   );
   return { names, found, usual };
 }
 
 // The table of steps shows the error. The lines can be drawn without it.
 function stepsOrNone(found) {
-  return found.then(({ rows }) => rows, () => []);
+  return found.then(
+    ({ rows }) => rows,
+    () => [],
+  );
 }
 
 async function timelines(runs, chosen, found, drawing) {
-  if (!chosen.length) return empty("No benchmark is chosen", "Choose some from the list, or change the filters.");
+  if (!chosen.length)
+    return empty("No benchmark is chosen", "Choose some from the list, or change the filters.");
   const options = { ...runs, where: oneOf("benchmark", chosen) };
   const [history, steps] = await Promise.all([table("history", options), stepsOrNone(found)]);
   const rows = Map.groupBy(history.rows, (row) => row.benchmark);
@@ -95,12 +131,20 @@ async function timelines(runs, chosen, found, drawing) {
     card(
       { title: name, className: "timeline" },
       rows.has(name)
-        ? timeline(rows.get(name), steps.filter((step) => step.benchmark === name), drawing)
+        ? timeline(
+            rows.get(name),
+            steps.filter((step) => step.benchmark === name),
+            drawing,
+          )
         : empty("None of these runs has it"),
     );
   return [
     warnings(history.warnings),
     h("div", { class: "tiles" }, chosen.map(chart)),
-    h("div", { class: "row end" }, downloads((format) => request("history", { ...options, ...format }))),
+    h(
+      "div",
+      { class: "row end" },
+      downloads((format) => request("history", { ...options, ...format })),
+    ),
   ];
 }

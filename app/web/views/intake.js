@@ -7,7 +7,11 @@ import { failure } from "../page/notices.js";
 let listening = new AbortController();
 
 export function dropZone(onFile) {
-  const chooser = h("input", { type: "file", hidden: true, onchange: () => chooser.files[0] && onFile(chooser.files[0]) });
+  const chooser = h("input", {
+    type: "file",
+    hidden: true,
+    onchange: () => chooser.files[0] && onFile(chooser.files[0]),
+  });
   const text = h("textarea", { rows: 3, class: "code", required: true, spellcheck: "false" });
   const onsubmit = (event) => {
     event.preventDefault();
@@ -21,10 +25,19 @@ export function dropZone(onFile) {
       { class: "drop" },
       h("h2", "Drop a file here"),
       h("p", { class: "muted" }, "Plain or gzipped. Nothing is stored unless you keep it."),
-      h("button", { type: "button", class: "primary", onclick: () => chooser.click() }, "Choose a file"),
+      h(
+        "button",
+        { type: "button", class: "primary", onclick: () => chooser.click() },
+        "Choose a file",
+      ),
       chooser,
     ),
-    h("form", { class: "row fill", onsubmit }, field("Or paste its text", text), h("button", "Read it")),
+    h(
+      "form",
+      { class: "row fill", onsubmit },
+      field("Or paste its text", text),
+      h("button", "Read it"),
+    ),
   );
 }
 
@@ -33,7 +46,9 @@ export function takeFilesFromPage(view, onFile) {
   listening.abort();
   listening = new AbortController();
   const on = (type, listener) =>
-    addEventListener(type, (event) => view.isConnected && listener(event), { signal: listening.signal });
+    addEventListener(type, (event) => view.isConnected && listener(event), {
+      signal: listening.signal,
+    });
   const take = (event, files) => {
     event.preventDefault();
     if (files.length === 1) return onFile(files[0]);

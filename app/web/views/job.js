@@ -14,7 +14,13 @@ const POLL_MS = 1000;
 export function jobView(id) {
   const state = slot("stack");
   const outcome = h("div", { class: "outcome" });
-  const element = h("div", { class: "stack" }, heading(`Job ${id}`, null, h("a", { class: "button", href: "#/jobs" }, "All jobs")), state, outcome);
+  const element = h(
+    "div",
+    { class: "stack" },
+    heading(`Job ${id}`, null, h("a", { class: "button", href: "#/jobs" }, "All jobs")),
+    state,
+    outcome,
+  );
   const cancel = attempt(outcome, () => json(`jobs/${id}`, {}, { method: "DELETE" }));
   keepWatching(state, async () => {
     const job = await json(`jobs/${id}`);
@@ -35,23 +41,49 @@ export async function keepWatching(place, refresh) {
   try {
     if (await refresh()) again();
   } catch (error) {
-    const retry = h("button", { type: "button", onclick: () => keepWatching(place, refresh) }, "Try again");
+    const retry = h(
+      "button",
+      { type: "button", onclick: () => keepWatching(place, refresh) },
+      "Try again",
+    );
     place.show(error.message, () => [failure(error), h("div", retry)]);
   }
 }
 
 export function progressBar({ progress }) {
-  return h("progress", { "aria-label": "Benchmarks done", value: progress?.done, max: progress?.total });
+  return h("progress", {
+    "aria-label": "Benchmarks done",
+    value: progress?.done,
+    max: progress?.total,
+  });
 }
 
 function described(job, cancel) {
   const { progress, status } = job;
-  const measuring = progress ? `${progress.done} of ${progress.total} benchmarks done` : "Starting the runner";
-  const waiting = ["Waiting for a worker on the queue ", h("code", job.queue), ". If none is running, start one with ", h("code", "benchtable worker"), "."];
-  const asked = Object.entries(job.request).map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]);
+  const measuring = progress
+    ? `${progress.done} of ${progress.total} benchmarks done`
+    : "Starting the runner";
+  const waiting = [
+    "Waiting for a worker on the queue ",
+    h("code", job.queue),
+    ". If none is running, start one with ",
+    h("code", "benchtable worker"),
+    ".",
+  ];
+  const asked = Object.entries(job.request).map(([name, value]) => [
+    name,
+    typeof value === "string" ? value : JSON.stringify(value),
+  ]);
   return [
     card(
-      { title: "Progress", tools: [pill(status), isActive(job) && h("button", { type: "button", name: "Cancel", onclick: cancel }, "Cancel")] },
+      {
+        title: "Progress",
+        tools: [
+          pill(status),
+          isActive(job) &&
+            h("button", { type: "button", name: "Cancel", onclick: cancel }, "Cancel"),
+        ],
+      },
       isActive(job) && [
         progressBar(job),
         h("p", { role: "status" }, status === "queued" ? waiting : measuring),

@@ -50,9 +50,20 @@ function jobForm({ api, backend }) {
   const outcome = h("div", { class: "outcome" });
   const onsubmit = attempt(outcome, async ({ target }) => {
     const form = new FormData(target);
-    const given = FIELDS.filter(([name]) => form.get(name).trim()).map(([name, , , read]) => [name, read(form.get(name).trim())]);
-    const body = JSON.stringify({ api: form.get("API"), backend: form.get("Backend"), ...Object.fromEntries(given) });
-    const job = await json("jobs", {}, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+    const given = FIELDS.filter(([name]) => form.get(name).trim()).map(([name, , , read]) => [
+      name,
+      read(form.get(name).trim()),
+    ]);
+    const body = JSON.stringify({
+      api: form.get("API"),
+      backend: form.get("Backend"),
+      ...Object.fromEntries(given),
+    });
+    const job = await json(
+      "jobs",
+      {},
+      { method: "POST", headers: { "Content-Type": "application/json" }, body },
+    );
     location.hash = href(`/jobs/${job.id}`);
   });
   return h(
@@ -63,21 +74,34 @@ function jobForm({ api, backend }) {
       { class: "fields" },
       choice("API", api.enum, api.enum[0]),
       choice("Backend", backend.enum, backend.default),
-      FIELDS.map(([name, label, placeholder]) => field(label, h("input", { name, placeholder, spellcheck: "false" }))),
+      FIELDS.map(([name, label, placeholder]) =>
+        field(label, h("input", { name, placeholder, spellcheck: "false" })),
+      ),
     ),
     outcome,
-    h("div", { class: "row" }, h("button", { class: "primary" }, "Start"), h("span", { class: "muted" }, "Lists take commas or spaces: xorwow, mrg32k3a.")),
+    h(
+      "div",
+      { class: "row" },
+      h("button", { class: "primary" }, "Start"),
+      h("span", { class: "muted" }, "Lists take commas or spaces: xorwow, mrg32k3a."),
+    ),
   );
 }
 
 function jobsGrid(jobs) {
-  const link = (job) => h("a", { href: href(`/jobs/${job.id}`), name: `job ${job.id}` }, `Job ${job.id}`);
-  const outcome = (job) => (job.run_id ? runLink(job.run_id) : job.status === "running" ? progressBar(job) : job.error);
+  const link = (job) =>
+    h("a", { href: href(`/jobs/${job.id}`), name: `job ${job.id}` }, `Job ${job.id}`);
+  const outcome = (job) =>
+    job.run_id ? runLink(job.run_id) : job.status === "running" ? progressBar(job) : job.error;
   const columns = [
     { name: "id", title: "Job", cell: link },
     { name: "status", title: "Status", cell: (job) => pill(job.status) },
     { name: "created", title: "Created", cell: (job) => moment(job.created) },
-    { name: "what", title: "Request", cell: ({ request }) => `${request.api} on ${request.backend}` },
+    {
+      name: "what",
+      title: "Request",
+      cell: ({ request }) => `${request.api} on ${request.backend}`,
+    },
     { name: "project", title: "Project", cell: ({ request }) => request.project },
     { name: "queue", title: "Queue" },
     { name: "outcome", title: "Outcome", wraps: true, cell: outcome },

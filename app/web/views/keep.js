@@ -15,7 +15,8 @@ export function keepForm(source, project) {
     justKept.set(run.id, run);
     location.hash = href(`/runs/${run.id}`);
   });
-  const box = (label, placeholder, value) => field(label, h("input", { name: label.toLowerCase(), placeholder, value }));
+  const box = (label, placeholder, value) =>
+    field(label, h("input", { name: label.toLowerCase(), placeholder, value }));
   return h(
     "form",
     { class: "card toolbar", "aria-label": "Keep as a run", onsubmit },

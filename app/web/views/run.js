@@ -26,7 +26,10 @@ export function runView(id) {
     const { run } = opened;
     element.show(key, async () => (await run).content);
     // A failure is already on the page.
-    run.then((each) => each.update(query), () => {});
+    run.then(
+      (each) => each.update(query),
+      () => {},
+    );
   }
   return { title: id === "latest" ? "Latest run" : `Run ${id}`, element, update };
 }

@@ -13,7 +13,12 @@ import { counted, moment, shortCommit } from "../page/text.js";
 export async function runsView() {
   const { items: projects } = await json("projects");
   const [filters, list] = [slot("toolbar"), slot("card")];
-  const element = h("div", { class: "stack" }, heading("Runs"), projects.length ? [filters, list] : noRuns());
+  const element = h(
+    "div",
+    { class: "stack" },
+    heading("Runs"),
+    projects.length ? [filters, list] : noRuns(),
+  );
 
   function update(query) {
     const chosen = picked(query, RUN_FILTERS);
@@ -21,11 +26,18 @@ export async function runsView() {
     filters.show(chosen, () => runFilters(projects, chosen, ["after"]));
     list.show([chosen, after], async () => {
       const { items, next } = await json("runs", { ...chosen, after, limit: PAGE_ROWS });
-      const step = (label, to) => h("button", { type: "button", name: label, onclick: () => change({ after: to }) }, label);
+      const step = (label, to) =>
+        h("button", { type: "button", name: label, onclick: () => change({ after: to }) }, label);
       const older = next && new URL(next, location.href).searchParams.get("after");
       return [
         items.length ? runsGrid(items) : empty("No run matches these filters"),
-        (after || older) && h("div", { class: "row end" }, after && step("Newest", null), older && step("Older", older)),
+        (after || older) &&
+          h(
+            "div",
+            { class: "row end" },
+            after && step("Newest", null),
+            older && step("Older", older),
+          ),
       ];
     });
   }
@@ -33,7 +45,13 @@ export async function runsView() {
 }
 
 export function noRuns() {
-  return empty("No runs are stored yet", h("a", { href: "#/" }, "Open a file"), " and keep it, or ", h("a", { href: "#/jobs" }, "start the runner"), ".");
+  return empty(
+    "No runs are stored yet",
+    h("a", { href: "#/" }, "Open a file"),
+    " and keep it, or ",
+    h("a", { href: "#/jobs" }, "start the runner"),
+    ".",
+  );
 }
 
 export function runLink(id, parameters) {
@@ -45,7 +63,11 @@ export function runMarks(run) {
 }
 
 export function runsGrid(runs) {
-  const notes = (run) => [runMarks(run), run.warnings.length > 0 && h("span", { class: "pill doubtful" }, counted(run.warnings.length, "warning"))];
+  const notes = (run) => [
+    runMarks(run),
+    run.warnings.length > 0 &&
+      h("span", { class: "pill doubtful" }, counted(run.warnings.length, "warning")),
+  ];
   const columns = [
     { name: "id", title: "Run", cell: (run) => runLink(run.id) },
     { name: "time", title: "Time", cell: (run) => moment(run.time) },
@@ -53,7 +75,11 @@ export function runsGrid(runs) {
     { name: "suite", title: "Suite" },
     { name: "machine", title: "Machine" },
     { name: "branch", title: "Branch" },
-    { name: "commit", title: "Commit", cell: (run) => run.commit && h("code", shortCommit(run.commit)) },
+    {
+      name: "commit",
+      title: "Commit",
+      cell: (run) => run.commit && h("code", shortCommit(run.commit)),
+    },
     { name: "rows", title: "Rows", numeric: true },
     { name: "notes", title: "Notes", cell: notes },
   ];

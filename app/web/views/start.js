@@ -26,10 +26,18 @@ export function startView() {
     if (opened.key !== key) opened = { key, file: key === null ? null : open(key) };
     const { file } = opened;
     element.show(key, () =>
-      file ? file.then((each) => each.content, (error) => welcome(failure(error))) : welcome(null),
+      file
+        ? file.then(
+            (each) => each.content,
+            (error) => welcome(failure(error)),
+          )
+        : welcome(null),
     );
     // A failure is already on the page.
-    file?.then((each) => each.update(query), () => {});
+    file?.then(
+      (each) => each.update(query),
+      () => {},
+    );
   }
   return { title: "Start", element, update };
 }
@@ -42,14 +50,28 @@ function show(file) {
 
 async function open(key) {
   const isExample = key === "example";
-  const file = isExample ? new File([await (await fetch("web/example.json")).blob()], "example.json") : given.get(key);
-  if (!file) throw new Error("This file was never stored, so only the tab that opened it had it. Open it again, and keep it as a run to share it.");
+  const file = isExample
+    ? new File([await (await fetch("web/example.json")).blob()], "example.json")
+    : given.get(key);
+  if (!file)
+    throw new Error(
+      "This file was never stored, so only the tab that opened it had it. Open it again, and keep it as a run to share it.",
+    );
   const source = await fileSource(file);
   const { element, update } = explorer(source);
   const { format, tables } = source.about;
-  const about = [format, counted(tables[0].rows, "row"), isExample && "synthetic timings", "not stored"];
+  const about = [
+    format,
+    counted(tables[0].rows, "row"),
+    isExample && "synthetic timings",
+    "not stored",
+  ];
   const content = [
-    heading(file.name, about.filter(Boolean).join(" · "), h("a", { class: "button", href: "#/" }, "Open another file")),
+    heading(
+      file.name,
+      about.filter(Boolean).join(" · "),
+      h("a", { class: "button", href: "#/" }, "Open another file"),
+    ),
     keepForm(source, isExample ? "example" : ""),
     element,
   ];
@@ -60,7 +82,10 @@ function welcome(problem) {
   const recent = slot();
   recent.show(null, async () => {
     const { items } = await json("runs", { limit: 5 });
-    return items.length > 0 && card({ title: "Latest runs", tools: h("a", { href: "#/runs" }, "All runs") }, runsGrid(items));
+    return (
+      items.length > 0 &&
+      card({ title: "Latest runs", tools: h("a", { href: "#/runs" }, "All runs") }, runsGrid(items))
+    );
   });
   const command = (comment, text) => [h("span", { class: "muted" }, `# ${comment}\n`), `${text}\n`];
   return [
@@ -68,7 +93,11 @@ function welcome(problem) {
       "header",
       { class: "hero" },
       h("h1", "Benchmark output in, clean tables out"),
-      h("p", { class: "muted" }, "Google Benchmark, rocRAND and cuRAND results, or a performance report, as JSON, CSV or console text."),
+      h(
+        "p",
+        { class: "muted" },
+        "Google Benchmark, rocRAND and cuRAND results, or a performance report, as JSON, CSV or console text.",
+      ),
     ),
     problem,
     h(
@@ -81,8 +110,14 @@ function welcome(problem) {
           "pre",
           { tabindex: "0" },
           command("Write the results as JSON", "./my_benchmark --benchmark_out=results.json\n"),
-          command("Get them as CSV", `curl --data-binary @results.json \\\n  ${apiUrl("convert")}\n`),
-          command("Keep them as a run", `curl --data-binary @results.json \\\n  '${apiUrl("runs", { project: "demo" })}'`),
+          command(
+            "Get them as CSV",
+            `curl --data-binary @results.json \\\n  ${apiUrl("convert")}\n`,
+          ),
+          command(
+            "Keep them as a run",
+            `curl --data-binary @results.json \\\n  '${apiUrl("runs", { project: "demo" })}'`,
+          ),
         ),
         h(
           "div",

@@ -25,24 +25,51 @@ export function stepsCard({ rows, warnings }, offset) {
       change({ benchmark: step.benchmark });
       scrollTo(0, 0);
     };
-    return h("button", { type: "button", class: "link", title: "Draw it", onclick }, step.benchmark);
+    return h(
+      "button",
+      { type: "button", class: "link", title: "Draw it", onclick },
+      step.benchmark,
+    );
   };
-  const level = (name, title) => ({ name, title, numeric: true, cell: (step) => quantity(step.measure, step[name]) });
+  const level = (name, title) => ({
+    name,
+    title,
+    numeric: true,
+    cell: (step) => quantity(step.measure, step[name]),
+  });
   const comparison = (step) => href("/compare", { base: step.previous_run_id, new: step.run_id });
   const columns = [
     { name: "verdict", title: "Verdict", cell: (step) => pill(step.verdict) },
     { name: "benchmark", title: "Benchmark", cell: draw },
-    ...(apart.length ? [{ name: "series", title: "Series", cell: (step) => named(step, apart) }] : []),
+    ...(apart.length
+      ? [{ name: "series", title: "Series", cell: (step) => named(step, apart) }]
+      : []),
     { name: "change", title: "Change", numeric: true, cell: (step) => signedPercent(step.change) },
     level("before", "Before"),
     level("after", "After"),
     { name: "time", title: "Since", cell: (step) => moment(step.time) },
-    { name: "commit", title: "Commit", cell: (step) => step.commit && h("code", shortCommit(step.commit)) },
-    { name: "run_id", title: "First run", cell: (step) => [runLink(step.run_id), " · ", h("a", { href: comparison(step) }, "compare")] },
+    {
+      name: "commit",
+      title: "Commit",
+      cell: (step) => step.commit && h("code", shortCommit(step.commit)),
+    },
+    {
+      name: "run_id",
+      title: "First run",
+      cell: (step) => [runLink(step.run_id), " · ", h("a", { href: comparison(step) }, "compare")],
+    },
   ];
   return card(
-    { title: "Step changes", note: rows.length ? "Lasting changes of level, in any benchmark of these runs. The worst come first." : "None was found in these runs." },
-    rows.length > 0 && [grid("Step changes", columns, bySeverity(rows).slice(offset, offset + PAGE_ROWS)), pager(offset, rows.length)],
+    {
+      title: "Step changes",
+      note: rows.length
+        ? "Lasting changes of level, in any benchmark of these runs. The worst come first."
+        : "None was found in these runs.",
+    },
+    rows.length > 0 && [
+      grid("Step changes", columns, bySeverity(rows).slice(offset, offset + PAGE_ROWS)),
+      pager(offset, rows.length),
+    ],
     warnings.map((warning) => footnote(warning)),
   );
 }
