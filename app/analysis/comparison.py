@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from app.analysis import verdicts
 from app.analysis.contexts import context_differences, context_warnings, refuse_unlike_runs
-from app.analysis.estimates import Basis, Estimates, Overall, estimate
+from app.analysis.estimates import Estimates, Overall, estimate
 from app.analysis.measures import Measure, candidates
 from app.analysis.noise import ASSUMED_NOISE, ENOUGH_BENCHMARKS
 from app.analysis.options import CompareOptions, GateOptions
@@ -19,6 +19,7 @@ from app.analysis.rowwise import Floats, Mask
 from app.analysis.sides import Side
 from app.analysis.statuses import STATUSES, VERDICTS
 from app.analysis.strays import ENOUGH_RUNS
+from app.analysis.uncertainty import Basis
 from app.analysis.verdicts import Rule
 from app.tables.where import parse_condition
 from parsers import InputError, Limits

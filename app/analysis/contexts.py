@@ -35,7 +35,7 @@ def context_differences(base: Side, new: Side) -> pa.Table:
             before, after = _values(base.contexts, key), _values(new.contexts, key)
             if set(before) != set(after):
                 important = _IMPORTANT.fullmatch(key) is not None
-                cells = key, _listed(before), _listed(after), important
+                cells = _valid(key), _listed(before), _listed(after), important
                 rows.append(dict(zip(_SCHEMA.names, cells, strict=True)))
     return pa.Table.from_pylist(sorted(rows, key=lambda row: not row["important"]), _SCHEMA)
 
@@ -76,7 +76,12 @@ def refuse_unlike_runs(name: str, side: Side) -> None:
 def _values(contexts: Sequence[Context], key: str) -> list[str]:
     found = (context[key] for context in contexts if key in context)
     texts = (each if isinstance(each, str) else json.dumps(each) for each in found)
-    return list(dict.fromkeys(text.encode(errors="replace").decode() for text in texts))
+    return list(dict.fromkeys(map(_valid, texts)))
+
+
+def _valid(text: str) -> str:
+    """JSON can spell half a surrogate pair, which no table can hold."""
+    return text.encode(errors="replace").decode()
 
 
 def _listed(values: list[str]) -> str | None:

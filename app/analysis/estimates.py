@@ -1,6 +1,5 @@
 """Each benchmark's change, how sure it is, and the change of all of them together."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -8,37 +7,12 @@ import scipy
 from numpy.typing import NDArray
 
 from app.analysis import noise, rowwise
-from app.analysis.noise import ENOUGH_BENCHMARKS, Variance
+from app.analysis.noise import ENOUGH_BENCHMARKS
 from app.analysis.rowwise import Floats
+from app.analysis.uncertainty import KNOWN_FREEDOM, Basis, Sample, uncertainty
 
 SIGNIFICANCE = 0.05
-# From so many degrees of freedom between runs, a benchmark's own noise counts as known.
-_KNOWN_FREEDOM = 4
-# Changes that spread more widely are real differences, as between two libraries. Without
-# repetitions, the noise within a run is part of the spread.
-_MOST_NOISE, _MOST_NOISE_UNREPEATED = 0.05, 0.10
 _QUARTILE = 0.6745
-
-
-class Basis(IntEnum):
-    """What is known of the noise between runs, from least to most."""
-
-    NOTHING = 0
-    ASSUMED = 1
-    BORROWED = 2
-    OWN = 3
-
-
-class Sample(NamedTuple):
-    """One side, with a row per benchmark and a column per run.
-
-    A cost is the logarithm of a run's median, signed so that higher is worse. `spreads` and
-    `counts` describe the repetitions behind it.
-    """
-
-    costs: Floats
-    spreads: Floats
-    counts: Floats
 
 
 class Overall(NamedTuple):
@@ -68,10 +42,9 @@ def estimate(base: Sample, new: Sample, change: Floats, threshold: float) -> Est
     base, new = (
         side._replace(costs=np.where(judged[:, None], side.costs, np.nan)) for side in (base, new)
     )
-    warnings: list[str] = []
-    variance, basis = _variance(base, new, change, warnings)
+    variance, basis, borrowed, warnings = uncertainty(base, new, change)
     error = np.where(basis > Basis.NOTHING, np.sqrt(variance.value), np.nan)
-    overall = _overall(base, new, change[judged])
+    overall = _overall(base, new, change[judged], borrowed)
     drift = _drift(change[judged], overall, threshold)
 
     freedom = np.maximum(np.floor(variance.freedom), 1)
@@ -94,76 +67,7 @@ def _adjusted(scores: Floats, freedom: Floats) -> Floats:
     return p_values
 
 
-def _variance(
-    base: Sample, new: Sample, change: Floats, warnings: list[str]
-) -> tuple[Variance, NDArray[np.intp]]:
-    """Of each change: the noise between runs, plus what repetitions leave in a run's median."""
-    sides = (base, new)
-    runs = [rowwise.count(side.costs) for side in sides]
-    weights = [noise.median_variance(count) for count in runs]
-    within = _within_runs(base, new)
-    sampling = [within.value * _share_left(side) for side in sides]
-
-    freedoms = [np.maximum(count - 1, 0) for count in runs]
-    own_freedom = freedoms[0] + freedoms[1]
-    squares = [np.nansum(_residuals(side) ** 2, axis=1) for side in sides]
-    own = noise.pooled(squares[0] + squares[1], own_freedom)
-    explained = rowwise.quotient(freedoms[0] * sampling[0] + freedoms[1] * sampling[1], own_freedom)
-    between = np.maximum(own.value - explained, 0)
-    freedom = own.freedom
-
-    alone = ~np.isnan(change) & (own_freedom == 0)
-    if alone.any():
-        is_repeated = bool(np.median(within.freedom[alone]) > 0)
-        most = _MOST_NOISE if is_repeated else _MOST_NOISE_UNREPEATED
-        shared, worth = noise.between_two_runs(change[alone], (sampling[0] + sampling[1])[alone])
-        if shared > most**2:
-            warnings.append(
-                "the changes differ too widely to be noise alone, so the noise between runs is "
-                f"taken to be {most:.0%}; several runs a side would measure it"
-            )
-        between[alone] = min(shared, most**2)
-        parts = (2 * between, worth), (sampling[0] + sampling[1], within.freedom)
-        freedom = np.where(alone, _combined_freedom(*parts), freedom)
-
-    value = weights[0] * (between + sampling[0]) + weights[1] * (between + sampling[1])
-    peers = np.where(alone, alone.sum(), np.sum(own_freedom > 0))
-    basis = np.select(
-        [
-            np.isnan(change),
-            own_freedom >= _KNOWN_FREEDOM,
-            peers >= ENOUGH_BENCHMARKS,
-            own_freedom + within.freedom > 0,
-        ],
-        [Basis.NOTHING, Basis.OWN, Basis.BORROWED, Basis.ASSUMED],
-        Basis.NOTHING,
-    )
-    return Variance(value, freedom), basis
-
-
-def _within_runs(base: Sample, new: Sample) -> Variance:
-    costs, spreads, counts = (np.hstack(pair) for pair in zip(base, new, strict=True))
-    freedom = np.where(np.isnan(costs + spreads), 0, counts - 1)
-    return noise.pooled(np.nansum(freedom * spreads**2, axis=1), freedom.sum(axis=1))
-
-
-def _share_left(side: Sample) -> Floats:
-    shares = np.where(np.isnan(side.costs), np.nan, noise.median_variance(side.counts))
-    return rowwise.mean(shares)
-
-
-def _residuals(side: Sample) -> Floats:
-    return side.costs - rowwise.mean(side.costs)[:, None]
-
-
-def _combined_freedom(*parts: tuple[Floats, Floats | float]) -> Floats:
-    """The Welch-Satterthwaite degrees of freedom of a sum of variances."""
-    total = np.sum([value for value, _ in parts], axis=0)
-    doubt = np.sum([value**2 / np.maximum(freedom, 1) for value, freedom in parts], axis=0)
-    return rowwise.quotient(total**2, doubt)
-
-
-def _overall(base: Sample, new: Sample, changes: Floats) -> Overall:
+def _overall(base: Sample, new: Sample, changes: Floats, borrowed: float) -> Overall:
     """Tests the mean change against its spread, and against how far whole runs move together."""
     if len(changes) < ENOUGH_BENCHMARKS:
         return Overall()
@@ -171,15 +75,17 @@ def _overall(base: Sample, new: Sample, changes: Floats) -> Overall:
     for side in (base, new):
         runs = rowwise.count(side.costs)
         usual = np.median(runs[runs > 0], keepdims=True)
-        shifts = rowwise.mean(_residuals(side)[runs > 1].T)
+        shifts = rowwise.mean(side.residuals[runs > 1].T)
         if usual[0] > 1:
             squares += float(np.nanmean(shifts**2) * usual[0])
             freedom += float(usual[0] - 1)
         weight += float(noise.median_variance(np.floor(usual))[0])
-    variance = changes.var(ddof=1) / len(changes) + weight * squares / max(freedom, 1)
+    # One run a side cannot show that. It is taken to be half the variance of one benchmark's.
+    together = squares / freedom if freedom else borrowed / 2
+    variance = changes.var(ddof=1) / len(changes) + weight * together
     error = max(np.sqrt(variance), noise.LEAST_NOISE)
     p_value = 2 * scipy.stats.t.sf(abs(changes.mean()) / error, freedom or len(changes) - 1)
-    return Overall(float(changes.mean()), bool(p_value < SIGNIFICANCE), freedom >= _KNOWN_FREEDOM)
+    return Overall(float(changes.mean()), bool(p_value < SIGNIFICANCE), freedom >= KNOWN_FREEDOM)
 
 
 def _drift(changes: Floats, overall: Overall, threshold: float) -> float:

@@ -84,7 +84,9 @@ def between_two_runs(changes: Floats, sampling: Floats) -> tuple[float, float]:
 
 def between_neighbours(series: Floats) -> Floats:
     """Each row's standard deviation, from consecutive values, so that a step hardly moves it."""
-    return rowwise.median(np.abs(np.diff(series, axis=1))) / _MEDIAN_DISTANCE
+    # One spike among five values is in two of the four distances.
+    lower_middle, _ = rowwise.middle_pair(np.abs(np.diff(series, axis=1)))
+    return lower_middle / _MEDIAN_DISTANCE
 
 
 def median_variance(count: Floats) -> Floats:

@@ -12,11 +12,14 @@ from numpy.typing import NDArray
 from app.analysis.rowwise import Floats, Mask
 from app.analysis.sides import Side
 from app.tables.groups import Codes, finite_values, first_rows, group_codes, group_count
-from parsers import InputError, Limits
-from parsers.errors import quoted
+from parsers import InputError, LimitError, Limits
+from parsers.errors import counted, quoted
 from parsers.identity import trials
 from parsers.results.columns import columns_from_name
 from parsers.results.joining import join_results
+
+# About so many matrices of benchmarks by runs are held at once.
+_MATRICES = 20
 
 
 class Pairing(NamedTuple):
@@ -62,7 +65,12 @@ def pair(base: Side, new: Side, varying: Sequence[str], limits: Limits) -> Pairi
     base_contexts = base.contexts or [{}]
     contexts = [*base_contexts, *new.contexts]
     runs = np.concatenate([new.runs + len(base_contexts), base.runs])
-    limits.check_table(group_count(benchmarks), len(contexts))
+    if group_count(benchmarks) * len(contexts) * _MATRICES > limits.max_cells:
+        raise LimitError(
+            "max_cells",
+            f"comparing {counted(group_count(benchmarks), 'benchmark')} over {len(contexts):,} "
+            f"runs would take more than {limits.max_cells:,} cells",
+        )
     cells = np.full((group_count(benchmarks), len(contexts)), -1)
     cells[benchmarks, runs] = np.arange(len(runs))
     if len(lost := np.flatnonzero(cells[benchmarks, runs] != np.arange(len(runs)))):

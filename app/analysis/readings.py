@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from app.analysis import rowwise
-from app.analysis.estimates import Sample
 from app.analysis.measures import Measure
 from app.analysis.pairing import Pairing
 from app.analysis.rowwise import Floats, Mask
 from app.analysis.strays import stray_runs
+from app.analysis.uncertainty import Sample
 from app.tables.groups import Codes
 
 

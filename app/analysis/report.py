@@ -37,6 +37,8 @@ def sections(view: View) -> Iterator[str | pa.Table]:
         pc.equal(rows["reason"], WITHIN_NOISE).fill_null(False),
     )
     notable = rows.filter(pc.invert(quiet))
+    if "settings" in rows.column_names and len(rows["settings"].unique()) == 1:
+        notable = notable.drop_columns(["settings"])
     yield from _table([_row(row) for row in notable[:_MOST_ROWS].to_pylist()], len(notable))
     if swings := pc.sum(pc.equal(rows["reason"], WITHIN_NOISE)).as_py():
         yield f"Not listed: {counted(swings, 'inconclusive benchmark')} within the noise."
@@ -81,6 +83,7 @@ def _row(row: dict[str, Any]) -> dict[str, str]:
     low, high = _percent(row["change_low"]), _percent(row["change_high"])
     return {
         "benchmark": row["benchmark"],
+        "settings": row.get("settings", ""),
         "verdict": row["verdict"],
         "change": _percent(row["change"]),
         "95% interval": f"{low} to {high}" if low and high else "",
@@ -91,9 +94,8 @@ def _row(row: dict[str, Any]) -> dict[str, str]:
 
 
 def _mean(row: dict[str, Any]) -> str:
-    if row["speedup"] is None:
-        return _percent(row["change"])
-    return f"speedup {row['speedup']:.3f}"
+    speedup = "" if row["speedup"] is None else f"speedup {row['speedup']:.3f}"
+    return ", ".join(filter(None, (_percent(row["change"]), speedup)))
 
 
 def _percent(fraction: float | None) -> str:

@@ -56,7 +56,7 @@ def side_of(
     for name, report in reports.items():
         if RESULTS not in report.tables:
             raise InputError(
-                f"{name}: a {report.format} report has no benchmarks to compare, only the tables "
+                f"{name}: this {report.format} report has no benchmarks to compare, only the tables "
                 f"{', '.join(report.tables)}; convert it instead"
             )
         found = list(report.warnings)

@@ -3,17 +3,18 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
-from app.analysis.estimates import SIGNIFICANCE, Basis, Estimates
+from app.analysis.estimates import SIGNIFICANCE, Estimates
 from app.analysis.pairing import Pairing
 from app.analysis.readings import Readings
 from app.analysis.rowwise import Mask, anywhere, last
 from app.analysis.statuses import Status, Verdict
 from app.analysis.strays import ENOUGH_RUNS
+from app.analysis.uncertainty import Basis
 
 # No change of this size passes unless the benchmark's own runs show that it is noise.
 LARGE = float(np.log(1.15))
-_FAR_OUT = 4
 _MISSING = "gone; for a filtered run, set allow_missing"
 WITHIN_NOISE = "within the noise; more runs a side would tell"
 
@@ -94,7 +95,9 @@ def change_rules(readings: Readings, estimates: Estimates, threshold: float) -> 
     worse = estimates.change > 0
     sure = past & (estimates.p_adjusted < SIGNIFICANCE)
     may_matter = past & _may_matter(readings, estimates)
-    far_out = (size > 2 * LARGE) & (size > _FAR_OUT * estimates.error)
+    # What noise would rarely reach in any of the benchmarks, if its size were known exactly.
+    reach = scipy.stats.norm.isf(SIGNIFICANCE / 2 / max(np.sum(basis > Basis.NOTHING), 1))
+    far_out = (size > 2 * LARGE) & (size > reach * estimates.error)
     could_hide = estimates.high > max(LARGE, np.log1p(threshold))
     doubts = {
         "the counter changed, but which way is better? Set better to higher or lower": (

@@ -51,7 +51,7 @@ def view(comparison: Comparison, options: TableOptions, limits: Limits) -> View:
     naming = [column for column in rows.column_names if column not in FINDINGS]
     conditions = {text: parse_condition(text, rows.column_names) for text in options.where}
     rows = keep_where(rows, [c for c in conditions.values() if c.column in naming], limits)
-    if not rows.num_rows:
+    if comparison.benchmarks.num_rows and not rows.num_rows:
         comparison = comparison._replace(if_nothing_compared="no benchmark meets where")
     result = outcome(comparison._replace(benchmarks=rows))
 
