@@ -72,5 +72,43 @@ services:
               count: all
               capabilities: [gpu]
 
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    profiles: [dashboards]
+    restart: unless-stopped
+    volumes:
+      - ./docker/prometheus/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - prometheus:/prometheus
+    configs:
+      - source: read-token
+        target: /etc/prometheus/read-token
+
+  grafana:
+    image: grafana/grafana:12.2.0
+    profiles: [dashboards]
+    restart: unless-stopped
+    # Checked here, since Compose would demand a required variable with the profile off too.
+    entrypoint:
+      - /bin/sh
+      - -c
+      - ': "$${GF_SECURITY_ADMIN_PASSWORD:?set GRAFANA_PASSWORD in .env}" && exec /run.sh'
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:-}
+      GF_PLUGINS_PREINSTALL_SYNC: yesoreyeram-infinity-datasource@3.11.1
+      BENCHTABLE_READ_TOKEN: ${BENCHTABLE_READ_TOKEN:-unset}
+    volumes:
+      - ./docker/grafana/provisioning:/etc/grafana/provisioning:ro
+      - ./docker/grafana/dashboards:/etc/grafana/dashboards:ro
+      - grafana:/var/lib/grafana
+    ports:
+      - ${LISTEN_ADDRESS:-127.0.0.1}:3000:3000
+
+configs:
+  # A service without a read token ignores the one that is sent.
+  read-token:
+    content: ${BENCHTABLE_READ_TOKEN:-unset}
+
 volumes:
   database:
+  prometheus:
+  grafana:

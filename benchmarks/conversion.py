@@ -6,7 +6,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.client import HTTPConnection
-from pathlib import Path
 from time import perf_counter, sleep
 from urllib.parse import urlsplit
 
@@ -65,14 +64,13 @@ def speed(targets: Targets, service: Service) -> None:
 
 
 def memory(targets: Targets, *, distinct: bool) -> None:
-    """Linux only: it reads the service's peak resident memory from /proc."""
     data, small = rocrand_json(100_000, distinct=distinct), rocrand_json(350)
     names = "distinct names" if distinct else "350 names"
     with running_service() as service, ThreadPoolExecutor(_AT_ONCE) as clients:
         round_trip(service, small, 350)
-        idle = _status_bytes(service, "VmRSS")
+        idle = service.memory_bytes("VmRSS")
         round_trip(service, data, 100_000)
-        peak = _status_bytes(service, "VmHWM")
+        peak = service.memory_bytes("VmHWM")
         targets.at_most(f"peak memory over idle, in inputs ({names})", (peak - idle) / len(data), 6)
 
         started = perf_counter()
@@ -86,15 +84,10 @@ def memory(targets: Targets, *, distinct: bool) -> None:
         each = (perf_counter() - started) / _AT_ONCE
         for upload in uploads:
             upload.result()
-        peak = _status_bytes(service, "VmHWM")
+        peak = service.memory_bytes("VmHWM")
         targets.at_most(f"the same with {_AT_ONCE} uploads at once", (peak - idle) / len(data), 6)
         median_wait = sorted(waits)[len(waits) // 2]
         targets.at_most("a usual file meanwhile, over one large upload", median_wait / each, 0.5)
-
-
-def _status_bytes(service: Service, field: str) -> int:
-    lines = Path(f"/proc/{service.process.pid}/status").read_text().splitlines()
-    return 1024 * next(int(line.split()[1]) for line in lines if line.startswith(field))
 
 
 def main() -> int:

@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 import httpx
@@ -18,6 +19,11 @@ _START_SECONDS = 90
 class Service(NamedTuple):
     url: str
     process: subprocess.Popen[bytes]
+
+    def memory_bytes(self, field: str) -> int:
+        """Linux only: `VmRSS` is the resident memory now, and `VmHWM` its peak."""
+        lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
+        return 1024 * next(int(line.split()[1]) for line in lines if line.startswith(field))
 
 
 def free_port() -> int:

@@ -21,7 +21,6 @@ from app.store.derivation import derive
 from app.store.metadata import Metadata
 from app.store.projects import held_patterns
 from app.store.saving import insert_run, measured, pack
-from benchmarks.conversion import _status_bytes
 from benchmarks.databases import empty_postgresql
 from benchmarks.inputs import rocrand_json
 from benchmarks.service import Service, running_service
@@ -93,9 +92,9 @@ def streaming(targets: Targets, small: Service, large: Service) -> None:
     grown = []
     for service, rows in ((small, _SMALL), (large, _LARGE)):
         last_100(service, _SERIES["by its key"])
-        idle = _status_bytes(service, "VmRSS")
+        idle = service.memory_bytes("VmRSS")
         assert history_rows(service) >= rows
-        grown.append(_status_bytes(service, "VmHWM") - idle)
+        grown.append(service.memory_bytes("VmHWM") - idle)
     print(f"       {grown[1] / 2**20:.0f} MiB against {grown[0] / 2**20:.0f} MiB")
     targets.at_most("peak memory over idle, streaming 10 times the rows", grown[1] / grown[0], 2)
 

@@ -9,6 +9,8 @@ from fastapi_offline import FastAPIOffline
 from app.api import compare, convert, health, history, jobs, projects, runs
 from app.api.access import guard
 from app.api.background import lifespan
+from app.api.dashboard import add_dashboard
+from app.api.metrics import add_metrics
 from app.api.parameters import refuse_unknown_parameters
 from app.api.problems import PROBLEM_RESPONSES, answer_with_problems
 from app.api.turns import Turns
@@ -42,5 +44,7 @@ def create_app(settings: Settings) -> FastAPI:
         compare.router,
     ):
         app.include_router(router, dependencies=checks, responses=PROBLEM_RESPONSES)
+    add_dashboard(app)
+    add_metrics(app)
     guard(app, settings)
     return app

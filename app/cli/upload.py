@@ -12,13 +12,14 @@ from app.cli.aligned import printable
 from app.cli.checkout import checkout_metadata
 from app.cli.client import Client, ServiceError
 from app.cli.files import file_input
+from app.cli.gate import add_gate_flags, gate_request, judge_runs
 from app.cli.main import BAD_INPUT
 from app.cli.output import print_warnings
 from app.settings import SettingsError, load_settings
 from parsers import InputError, Limits
 from parsers.source import unpack
 
-USER_ERRORS = (ServiceError, SettingsError)
+USER_ERRORS = (InputError, ServiceError, SettingsError)
 _FIELDS = {
     "project": "default: default",
     "suite": "default: the file's API, else its executable",
@@ -39,11 +40,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--no-git", action="store_true", help="take nothing from git or CI variables")
     add("--strict", action="store_true", help="refuse a file that has warnings")
     add("--json", action="store_true", help="print each run's document on a line")
+    add_gate_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     settings = load_settings()
     client = Client(arguments.url or settings.url, settings)
+    gate = gate_request(arguments)
     stored = []
     for name, document, is_new in upload_files(client, arguments, settings.limits):
         stored.append(document)
@@ -53,7 +56,8 @@ def run(arguments: argparse.Namespace) -> int:
             f"{name}: {'stored' if is_new else 'already stored'} as run {document['id']}, {table}"
         )
         print(json.dumps(document) if arguments.json else printable(said), flush=True)
-    return 0 if len(stored) == len(arguments.files) else BAD_INPUT
+    status = judge_runs(client, gate, stored) if gate and stored else 0
+    return status if len(stored) == len(arguments.files) else BAD_INPUT
 
 
 def upload_files(
