@@ -42,7 +42,7 @@ def main() -> int:
     for size in (1, _FILES_A_SIDE):
         sides = [_side(reports[n : n + size]) for n in range(len(reports) - size + 1)]
         pairs = zip(sides, sides[size:], strict=False)
-        _report(f"{size} against the next {size}", (compare(*pair, *rest) for pair in pairs))
+        _report(f"{size} against the next {size}", (compare(a, b, *rest) for a, b in pairs))
     stored = (
         compare_with_history(_side(reports[n - _WINDOW : n]), _side([reports[n]]), *rest)
         for n in range(_WINDOW, len(reports))

@@ -10,28 +10,24 @@ import pyarrow.compute as pc
 from app.analysis import verdicts
 from app.analysis.contexts import context_differences, context_warnings, refuse_unlike_runs
 from app.analysis.estimates import Estimates, Overall, estimate
-from app.analysis.measures import Measure, candidates
+from app.analysis.findings import FINDINGS, name_columns, number_columns, word_columns
+from app.analysis.measures import candidates
 from app.analysis.noise import ASSUMED_NOISE, ENOUGH_BENCHMARKS
 from app.analysis.options import CompareOptions, GateOptions
-from app.analysis.pairing import Pairing, pair
-from app.analysis.readings import Readings, take_readings
+from app.analysis.pairing import pair
+from app.analysis.readings import take_readings
 from app.analysis.rowwise import Floats, Mask
 from app.analysis.sides import Side
 from app.analysis.statuses import STATUSES, VERDICTS
 from app.analysis.strays import ENOUGH_RUNS
 from app.analysis.uncertainty import Basis
 from app.analysis.verdicts import Rule
+from app.tables.groups import Codes
 from app.tables.where import parse_condition
 from parsers import InputError, Limits
 from parsers.errors import counted
 from parsers.frames import stack
-from parsers.results.columns import columns_from_name, free_name
-
-# The columns that a comparison puts after those that name a benchmark.
-FINDINGS = (
-    *("measure", "base_median", "new_median", "change", "change_low", "change_high"),
-    *("p_adjusted", "verdict", "reason", "gate", "speedup", "base_runs", "new_runs"),
-)
+from parsers.results.columns import columns_from_name
 
 
 class Comparison(NamedTuple):
@@ -128,8 +124,9 @@ def _judge(
     rules += verdicts.change_rules(readings, estimates, threshold)
 
     decided = np.argmax([rule.applies for rule in rules], axis=0)
-    findings = _numbers(readings, estimates, measures) | _words(pairing, rules, decided)
-    table = pa.table(_names(pairing, bool(varying)) | {name: findings[name] for name in FINDINGS})
+    found = number_columns(readings, estimates, measures) | word_columns(pairing, rules, decided)
+    names = name_columns(pairing, is_of_variants=bool(varying))
+    table = pa.table(names | {name: found[name] for name in FINDINGS})
     order = _worst_first(rules, decided, change)
     if is_history:
         # What left the suite before the latest base run is old news.
@@ -144,54 +141,7 @@ def _judge(
     return Comparison(table.take(order), overall, context, threshold, warnings)
 
 
-def _names(pairing: Pairing, is_of_variants: bool) -> dict[str, pa.Array]:
-    """A key of the name that is called like a finding gives way, as to any promised column."""
-    keys = columns_from_name(pairing.table.column_names)
-    own = (*FINDINGS, "base_benchmark", "settings")
-    names = {
-        free_name(key, (*keys, *own), "arg_") if key in own else key: pairing.table[key]
-        for key in (*keys, "name", "threads", "benchmark")
-    }
-    columns = {name: column.take(pairing.shown) for name, column in names.items()}
-    if is_of_variants:
-        in_base = np.arange(pairing.cells.shape[1]) < pairing.base_runs
-        columns["base_benchmark"] = pairing.texts("benchmark", in_base)
-    return columns
-
-
-def _numbers(
-    readings: Readings, estimates: Estimates, measures: Sequence[Measure]
-) -> dict[str, pa.Array]:
-    ends = np.array([estimates.low, estimates.high]) * readings.cost_sign
-    with np.errstate(over="ignore"):
-        numbers: dict[str, Floats] = {
-            "base_median": readings.base.median,
-            "new_median": readings.new.median,
-            "change": np.where(np.isnan(estimates.change), np.nan, readings.ratio - 1),
-            "change_low": np.expm1(ends.min(axis=0)),
-            "change_high": np.expm1(ends.max(axis=0)),
-            "p_adjusted": estimates.p_adjusted,
-            "speedup": np.where(readings.sign == 0, np.nan, np.exp(-estimates.change)),
-        }
-    return {name: pa.array(each, mask=~np.isfinite(each)) for name, each in numbers.items()} | {
-        "measure": pa.array([measure.column for measure in measures]).take(readings.measure),
-        "base_runs": pa.array(readings.base.runs.astype(np.int64)),
-        "new_runs": pa.array(readings.new.runs.astype(np.int64)),
-    }
-
-
-def _words(pairing: Pairing, rules: Sequence[Rule], decided: np.ndarray) -> dict[str, pa.Array]:
-    words = {
-        name: pa.array([getattr(rule, name) for rule in rules], pa.string()).take(decided)
-        for name in ("verdict", "gate", "reason")
-    }
-    in_new = np.arange(pairing.cells.shape[1]) >= pairing.base_runs
-    message = pairing.texts("error_message", in_new & ~pairing.has_status("ok"))
-    explained = pc.binary_join_element_wise(words["reason"], message.cast(pa.string()), ": ")
-    return words | {"reason": pc.coalesce(explained, words["reason"])}
-
-
-def _worst_first(rules: Sequence[Rule], decided: np.ndarray, change: Floats) -> np.ndarray:
+def _worst_first(rules: Sequence[Rule], decided: Codes, change: Floats) -> Codes:
     gate = np.array([STATUSES.index(rule.gate) for rule in rules])[decided]
     verdict = np.array([VERDICTS.index(rule.verdict) for rule in rules])[decided]
     # Among improvements, the greatest is the news.

@@ -56,8 +56,8 @@ def side_of(
     for name, report in reports.items():
         if RESULTS not in report.tables:
             raise InputError(
-                f"{name}: this {report.format} report has no benchmarks to compare, only the tables "
-                f"{', '.join(report.tables)}; convert it instead"
+                f"{name}: this {report.format} report has no benchmarks to compare, only the "
+                f"tables {', '.join(report.tables)}; convert it instead"
             )
         found = list(report.warnings)
         table = summarise(to_table(report.tables[RESULTS]), found, value)

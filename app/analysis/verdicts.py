@@ -96,7 +96,7 @@ def change_rules(readings: Readings, estimates: Estimates, threshold: float) -> 
     sure = past & (estimates.p_adjusted < SIGNIFICANCE)
     may_matter = past & _may_matter(readings, estimates)
     # What noise would rarely reach in any of the benchmarks, if its size were known exactly.
-    reach = scipy.stats.norm.isf(SIGNIFICANCE / 2 / max(np.sum(basis > Basis.NOTHING), 1))
+    reach = scipy.stats.norm.isf(SIGNIFICANCE / 2 / max(int(np.sum(basis > Basis.NOTHING)), 1))
     far_out = (size > 2 * LARGE) & (size > reach * estimates.error)
     could_hide = estimates.high > max(LARGE, np.log1p(threshold))
     doubts = {

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from app.analysis.comparison import FINDINGS, Comparison
+from app.analysis.comparison import Comparison
+from app.analysis.findings import FINDINGS
 from app.analysis.geomeans import geomeans
 from app.analysis.outcome import Outcome, outcome
 from app.tables.conversion import Shaped

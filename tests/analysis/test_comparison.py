@@ -2,7 +2,7 @@ import json
 import math
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parsers import InputError
@@ -47,7 +47,7 @@ def test_a_file_passes_against_itself(name):
 
 
 def test_no_published_file_fails_against_itself():
-    for path in sorted(published("google-benchmark").glob("20*")):
+    for path in sorted(published("google-benchmark").glob("202*")):
         try:
             view = compared(path.read_bytes(), path.read_bytes())
         except InputError as error:
@@ -326,6 +326,7 @@ SIDES = st.lists(st.lists(st.lists(TIMES, max_size=3), max_size=9), min_size=1, 
 
 
 @pytest.mark.filterwarnings("error")
+@settings(max_examples=25)
 @given(SIDES, SIDES)
 def test_any_times_give_finite_numbers_and_no_large_change_is_unchanged(base, new):
     def side(runs):

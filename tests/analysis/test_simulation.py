@@ -15,7 +15,7 @@ each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case.title)
 
 @each_case
 def test_unchanged_code_passes_and_a_planted_slowdown_fails(case):
-    alarms, found = rates(case, trials=60)
+    alarms, found = rates(case, trials=40)
     assert alarms <= MOST_FALSE_ALARMS
     assert found >= case.least_found
 

@@ -3,7 +3,7 @@ import io
 import pandas as pd
 import pytest
 
-from tests.analysis.runs import file, suite
+from tests.analysis.runs import file, row, suite
 from tests.samples import REFERENCE, published
 
 URL = "/api/v1/compare"
@@ -75,8 +75,9 @@ def test_a_bad_request_names_its_cause(client, request_, detail):
 
 
 def test_many_benchmarks_over_many_runs_meet_the_limit(make_client):
-    response = make_client(max_cells=700).post(URL, files=FILES)
-    assert "comparing 20 benchmarks over 2 runs" in response.json()["detail"]
+    files = [("base", file([row(f"b{n}", 1)])) for n in range(9)] + [("new", NEW)]
+    response = make_client(max_cells=3000).post(URL, files=files)
+    assert "comparing 29 benchmarks over 10 runs" in response.json()["detail"]
 
 
 def test_a_report_without_benchmarks_is_refused(client):
