@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
+COMPOSE ?= docker compose
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: serve test lint hip-check constraints
+.PHONY: serve test lint hip-check docker-check constraints
 
 # Start the service. Flags go in ARGS: make serve ARGS='--port 9000'
 serve: $(VENV)/.service
@@ -22,6 +23,11 @@ lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.test-gpu
 # Needs Debian's hipcc and librocrand-dev, or ROCm.
 hip-check: $(VENV)/.test
 	$(BIN)/pytest tests/runner/check_hip_kernels.py
+
+# Needs Docker Compose and Node.js, but no Docker engine.
+docker-check:
+	POSTGRES_PASSWORD=check BENCHTABLE_WRITE_TOKEN=check $(COMPOSE) --profile '*' config --quiet
+	npx --yes dockerfile-utils@0.16.3 lint docker/Dockerfile
 
 # Pin the newest versions that work together on this Python.
 constraints:
