@@ -58,10 +58,19 @@ def database_url(request, _own_database, monkeypatch):
     return os.environ["BENCHTABLE_DATABASE_URL"]
 
 
-@pytest.fixture
-def make_client():
-    """A client of a new service with the given settings. Only inside `with` does it run jobs."""
+@pytest.fixture(scope="session")
+def _described_app():
+    """Its OpenAPI schema serves all. Building one costs more than most tests do."""
     # Imported late, so that the tests of the parsers and the runner start without the service.
+    from app.api.application import create_app
+    from app.settings import Settings
+
+    return create_app(Settings())
+
+
+@pytest.fixture
+def make_client(_described_app):
+    """A client of a new service with the given settings. Only inside `with` does it run jobs."""
     from fastapi.testclient import TestClient
 
     from app.api.application import create_app
@@ -71,6 +80,7 @@ def make_client():
 
         def make(**given):
             app = create_app(Settings(**given))
+            app.openapi = _described_app.openapi
             stores.callback(app.state.store.close)
             return TestClient(app, "http://127.0.0.1")
 

@@ -47,9 +47,19 @@ def _catch_up(store: Store, stop: threading.Event) -> None:
             for run_id, _ in outdated:
                 if stop.is_set():
                     return
-                for warning in refresh_run(store, run_id):
-                    _logger.warning("%s", warning)
+                _refresh(store, run_id)
             return
         except UnavailableError as error:
             _logger.warning("%s", error)
             stop.wait(_RETRY_SECONDS)
+
+
+def _refresh(store: Store, run_id: int) -> None:
+    try:
+        for warning in refresh_run(store, run_id):
+            _logger.warning("%s", warning)
+    except UnavailableError:
+        raise
+    except Exception:
+        # One damaged original must not leave every older run as it was.
+        _logger.exception("run %d keeps its earlier history rows", run_id)

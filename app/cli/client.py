@@ -40,6 +40,8 @@ class Client:
             for pause in (*RETRY_PAUSES_SECONDS, None):
                 try:
                     response = client.request(method, path, **details)
+                except UnicodeEncodeError as error:
+                    raise ServiceError(f"{error.object!a} is not UTF-8 text") from None
                 except httpx.TransportError as error:
                     reason = (
                         f"no answer from {self.url('')} ({error}); start benchtable serve, or "

@@ -136,6 +136,12 @@ def _import_run(store: Store, archive: ZipFile, run_id: int, imported: Imported)
     data = _member(store, archive, f"runs/{run_id}.data")
     if run | measured(data) | {"id": run_id} != run:
         raise InputError(f"runs/{run_id}.data is not the file that was exported; export again")
+    # A run that was corrected since the export has another fingerprint, but is no other run.
+    same = select(runs.c.id).filter_by(**{n: run[n] for n in ("id", "created", "sha256")})
+    with store.reading() as connection:
+        if connection.scalar(same):
+            imported.present += 1
+            return run_id
     derived = _derived(store, run["project"], data)
     if not derived.description["stamp"]:
         imported.warnings.append(f"run {run_id}: {derived.description['warnings'][0]}")

@@ -144,6 +144,8 @@ def _url(text: str) -> URL:
         url = url.set(drivername=_DRIVERS[url.get_backend_name()])
     except (exc.ArgumentError, ValueError, KeyError):
         raise refusal from None
+    if "@" in (url.host or ""):  # The rest of the password would be reported as an unknown host.
+        raise SettingsError("BENCHTABLE_DATABASE_URL: write each @ in the password as %40")
     if url.drivername != "sqlite":
         return url.set(query={**_POSTGRESQL_DEFAULTS, **url.query})
     if url.host or not url.database or url.database == ":memory:":

@@ -89,11 +89,14 @@ def underived(warning: str) -> Derived:
 def split_by_source(report: Report, rows: pa.Table) -> Iterator[DerivedPart]:
     """The rows of each program run in the file, with its own settings."""
     if not report.sources or "source" not in rows.column_names:
-        yield _part(None, report.context, report, rows)
+        yield _part(None, report.context, rows, has_several_machines=False)
         return
+    # A run has one machine, but a log may join the output of several, in another order each night.
+    machines = set(map(default_machine, report.sources.values())) - {"unknown"}
     for source in rows["source"].unique().to_pylist() or [None]:
         own = pc.is_in(rows["source"], pa.array([source], pa.string()))
-        yield _part(source, report.sources.get(source, report.context), report, rows.filter(own))
+        context = report.sources.get(source, report.context)
+        yield _part(source, context, rows.filter(own), has_several_machines=len(machines) > 1)
 
 
 def write_derived(connection: Connection, run: Mapping[str, Any], derived: Derived) -> None:
@@ -128,12 +131,11 @@ def track_of(connection: Connection, run: Mapping[str, Any], settings: str) -> s
 
 
 def _part(
-    source: str | None, context: Mapping[str, Any], report: Report, rows: pa.Table
+    source: str | None, context: Mapping[str, Any], rows: pa.Table, *, has_several_machines: bool
 ) -> DerivedPart:
     settings = series_settings(context)
-    # A run has one machine, but a log may join the output of several.
-    if (machine := default_machine(context)) not in (default_machine(report.context), "unknown"):
-        settings["machine"] = machine
+    if has_several_machines:
+        settings["machine"] = default_machine(context)
     words = (
         f"{k}={v if _PLAIN_VALUE.fullmatch(v) else json.dumps(v)}" for k, v in settings.items()
     )

@@ -6,7 +6,7 @@ class StoreError(Exception):
 
 
 class UnavailableError(StoreError):
-    """The database is down, full or of a later format. The same request may work later."""
+    """The database is down, full, mid-change or of a later format. Asking again may work."""
 
 
 class NotFoundError(StoreError):

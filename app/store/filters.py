@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import groupby
 
 import regex
-from sqlalchemy import ColumnElement, Table, exists, or_
+from sqlalchemy import ColumnElement, Table, func, or_, select, tuple_
 
 from app.store.schema import runs, tags
 
@@ -40,15 +41,21 @@ class RunFilter:
 
     def within_track(self, dated: Table) -> list[ColumnElement[bool]]:
         """The others, on `runs` and on the `time` of `dated`."""
-        found: list[ColumnElement[bool]] = [
-            exists().where(tags.c.run_id == runs.c.id, tags.c.key == key, tags.c.value == value)
-            for key, value in self.tags.items()
-        ]
+        found: list[ColumnElement[bool]] = []
+        # A clause for each of many values is too deep for SQLite, and PostgreSQL plans it for ever.
+        if self.tags:
+            is_wanted = tuple_(tags.c.key, tags.c.value).in_(list(self.tags.items()))
+            present = select(func.count()).where(tags.c.run_id == runs.c.id, is_wanted)
+            found.append(present.scalar_subquery() == len(self.tags))
         if self.branch:
             found.append(runs.c.branch.in_(self.branch))
         if self.commit:
-            short = filter(_SHORT_COMMIT.fullmatch, self.commit)
-            found.append(or_(runs.c.commit.in_(self.commit), *map(runs.c.commit.startswith, short)))
+            short = sorted(filter(_SHORT_COMMIT.fullmatch, self.commit), key=len)
+            starts = (
+                func.substr(runs.c.commit, 1, length).in_(list(digits))
+                for length, digits in groupby(short, len)
+            )
+            found.append(or_(runs.c.commit.in_(self.commit), *starts))
         if self.since:
             found.append(dated.c.time >= self.since)
         if self.until:

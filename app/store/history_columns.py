@@ -16,6 +16,12 @@ _TYPES = {
     "excluded": pa.bool_(),
     "baseline": pa.bool_(),
 }
+_RESULT_TYPES = {
+    **dict.fromkeys(("name", "time_unit", "label", "error_message"), pa.string()),
+    **dict.fromkeys(("status", "aggregate", "benchmark"), pa.string()),
+    **dict.fromkeys(("iterations", "repetition_index", "threads", "count"), pa.int64()),
+    "error_occurred": pa.bool_(),
+}
 PART_COLUMNS = (*RUN_COLUMNS, "settings", "trials", "excluded", "baseline")
 SERIES_COLUMNS = ("project", "suite", "machine", "settings")
 """With `benchmark`, these tell series apart."""
@@ -34,7 +40,8 @@ def result_columns(descriptions: Iterable[str], limits: Limits) -> pa.Table:
     """An empty table with the columns of all parts that have one of these `Part.columns`."""
     empty = [columns_schema(each).empty_table() for each in dict.fromkeys(descriptions)]
     if not empty:
-        return pa.table(dict.fromkeys((*FIXED_COLUMNS, "spread", "count"), pa.nulls(0)))
+        names = (*FIXED_COLUMNS, "spread", "count")
+        return pa.schema([(n, _RESULT_TYPES.get(n, pa.float64())) for n in names]).empty_table()
     return join_results(empty, limits)
 
 

@@ -30,6 +30,7 @@ from parsers.results.columns import RESULTS, columns_from_name
 from parsers.results.joining import join_results
 
 _TIMES = ("real_time", "cpu_time", "real_time_ns", "cpu_time_ns")
+_OVER_RUNS = ("time", "run_id", "commit", "branch")
 
 
 def needs_originals(options: TableOptions) -> bool:
@@ -96,6 +97,8 @@ def _warnings(history: History, columns: list[str], options: TableOptions) -> li
     warnings = list(history.warnings)
     if absent and history.rows:
         warnings.append(f"no run has the column {', '.join(map(quoted, absent))}, so it is empty")
+    if history.has_runs and not history.rows and not options.table:
+        warnings.append("these runs have no results; name one of their other tables as table")
     if options.strict:
         runs = (get_run(history.store, part.run_id) for part in history.parts())
         of_runs = (f"run {run.id}: {warning}" for run in runs for warning in run.warnings)
@@ -103,23 +106,39 @@ def _warnings(history: History, columns: list[str], options: TableOptions) -> li
     return warnings
 
 
+def _benchmark_columns(table: pa.Table) -> list[str]:
+    return [*columns_from_name(table.column_names[len(PART_COLUMNS) :]), "threads", "benchmark"]
+
+
 def _identity(table: pa.Table) -> list[str]:
-    from_name = columns_from_name(table.column_names[len(PART_COLUMNS) :])
-    apart = (*SERIES_COLUMNS, *from_name, "threads", "benchmark", "time", "run_id", "source")
+    apart = (*SERIES_COLUMNS, *_benchmark_columns(table), "time", "run_id", "source")
     return [name for name in (*apart, "repetition_index") if name in table.column_names]
 
 
 def _varying_series(table: pa.Table, options: TableOptions) -> list[str]:
-    """Those that vary down a column of the matrix, whose rows would pass for one series."""
+    """The columns to add to the grouping, lest a line of the matrix pass for one series.
+
+    The matrix itself adds only those that keep two rows out of one cell, and runs of different
+    days share none.
+    """
+    named = [*filter(None, [options.pivot]), *split_lists(options.group_by)]
+    is_over_runs = any(name in _OVER_RUNS for name in named)
+    known = [n for n in named if is_over_runs or n == options.pivot or n in SERIES_COLUMNS]
+    lines = group_codes(table, [name for name in known if name not in _OVER_RUNS])
+    added: list[str] = []
+
+    def varies(name: str) -> bool:
+        return group_count(group_codes(table, [name], lines)) > group_count(lines)
+
     is_time = (options.value or default_value(table)) in _TIMES
-    known = [options.pivot] if options.pivot else []
-    known += [name for name in split_lists(options.group_by) if name in SERIES_COLUMNS]
-    varying: list[str] = []
-    for name in ("project", "machine", "settings", *["trials"] * is_time):
-        codes = group_codes(table, known + varying)
-        if group_count(group_codes(table, [name], codes)) > group_count(codes):
-            varying.append(name)
-    return varying
+    of_name = _benchmark_columns(table) if is_over_runs and _table(options) == RESULTS else []
+    series = ("project", "machine", "settings", *["trials"] * is_time)
+    for name in (*series, *of_name, *["suite"] * is_over_runs):
+        # Two programs may give one benchmark different columns, and its series goes on.
+        if name != options.value and varies(name) and (name not in of_name or varies("benchmark")):
+            added.append(name)
+            lines = group_codes(table, [name], lines)
+    return added
 
 
 def _from_originals(history: History, options: TableOptions) -> pa.Table:

@@ -79,10 +79,8 @@ class Metadata(BaseModel):
 
     def completed(self, report: Report, warnings: list[str]) -> dict[str, Any]:
         """Every field. `time` stays None for a file that has no date."""
-        results = report.tables.get(RESULTS)
-        apis = results["api"].dropna().unique() if results is not None and "api" in results else ()
         return self.model_dump() | {
-            "suite": self.suite or as_name(default_suite(report.context, apis)),
+            "suite": self.suite or suite_of(report),
             "machine": self.machine or as_name(default_machine(report.context)),
             "time": self.time or _file_time(report.context.get("date"), warnings),
         }
@@ -109,6 +107,12 @@ class Correction(BaseModel):
             if value is None and name not in ("branch", "commit"):
                 raise InputError(f"{name} cannot be cleared; give a value, or leave it out")
         return given
+
+
+def suite_of(report: Report) -> str:
+    results = report.tables.get(RESULTS)
+    apis = results["api"].dropna().unique() if results is not None and "api" in results else ()
+    return as_name(default_suite(report.context, apis))
 
 
 def as_name(text: str) -> str:

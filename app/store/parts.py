@@ -5,18 +5,20 @@ hold several program runs with different settings, so it is a run's parts that l
 every run has one part. `app.store.summaries` gives the parts' rows.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import groupby, islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, func, literal, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, func, literal, select, tuple_
 
 from app.store.database import Store
+from app.store.errors import UnavailableError
 from app.store.filters import RunFilter
 from app.store.schema import parts, runs, tracks
 
 _PAGE = 500
+DERIVED_MEANWHILE = "the columns of a run changed while its history was being read; ask again"
 
 
 class Part(NamedTuple):
@@ -90,6 +92,16 @@ def matching_parts(store: Store, chosen: RunFilter, last: int | None = None) -> 
         for _, of_a_run in islice(groupby(newest, lambda part: part.run_id), last):
             found += of_a_run
     return iter(sorted(found))
+
+
+def require_unchanged(connection: Connection, seen: Iterable[Part]) -> None:
+    """Rows that were derived again since, say for new patterns, may not fit `Part.columns`."""
+    before = {(part.run_id, part.number): part.columns for part in seen}
+    query = select(*parts.c["run_id", "number", "columns"])
+    query = query.where(parts.c.run_id.in_({run_id for run_id, _ in before}))
+    for run_id, number, columns in connection.execute(query).all():
+        if before.get((run_id, number), columns) != columns:
+            raise UnavailableError(DERIVED_MEANWHILE)
 
 
 def _newest_first(

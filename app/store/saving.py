@@ -20,12 +20,12 @@ from app.store.derivation import (
 )
 from app.store.dialects import insert_if_new
 from app.store.errors import ConflictError
-from app.store.metadata import Correction, Metadata, as_name, fingerprint, to_stored
+from app.store.metadata import Correction, Metadata, as_name, fingerprint, suite_of, to_stored
 from app.store.projects import held_patterns, saved_patterns
 from app.store.refreshing import refresh_run
 from app.store.runs import Run, run_by_id
 from app.store.schema import originals, parts, runs, tags, tracks
-from parsers import InputError
+from parsers import InputError, read
 from parsers.errors import quoted
 from parsers.source import unpack
 
@@ -48,6 +48,9 @@ def add_run(
     """
     data = unpack(data, store.limits)
     patterns = saved_patterns(store, given.project)
+    if patterns and not given.suite:
+        # A pattern takes the place of the `api` column, but must not move the run to another suite.
+        given = given.model_copy(update={"suite": suite_of(read(data, limits=store.limits))})
     report = read_for_project(data, patterns, store.limits)
     derived = derive(report, patterns)
     notes: list[str] = []

@@ -17,7 +17,7 @@ from app.store.history_columns import (
     result_columns,
     with_empty_columns,
 )
-from app.store.parts import Part
+from app.store.parts import Part, require_unchanged
 from app.store.pushdown import as_sql
 from app.store.schema import summaries
 from app.tables.where import Condition, keep_where
@@ -44,7 +44,9 @@ def summary_pieces(
     """The same, a piece at a time, with the `result_columns` given. The first piece is empty."""
     named = [condition.column for condition in conditions]
     on_runs = [condition for condition in conditions if condition.column in PART_COLUMNS]
-    on_rows = [condition for condition in conditions if condition.column in columns.column_names]
+    # A result's own column with the name of a run's is shown, and asked for, with a prefix.
+    own = set(columns.column_names) - set(PART_COLUMNS)
+    on_rows = [condition for condition in conditions if condition.column in own]
 
     def finished(runs: pa.Table, results: pa.Table) -> pa.Table:
         table = with_empty_columns(beside(runs, results), named)
@@ -104,6 +106,7 @@ def _fetch(
     with store.reading() as connection:
         query = query.where(*as_sql(connection, conditions, stored, shown))
         rows: Sequence[Any] = connection.execute(query).all()
+        require_unchanged(connection, parts.values())
     return sorted(
         (owners[run_id, part], position, cells)
         for run_id, part, position, cells in rows

@@ -127,6 +127,7 @@ def test_a_listed_origin_may_read_the_answer_and_its_warnings(make_client):
         ("CORS_ORIGINS", "secret.example"),
         ("ALLOWED_HOSTS", "secret.example:80"),
         ("DATABASE_URL", "mysql://me:secret@localhost/db"),
+        ("DATABASE_URL", "postgresql://me:top@secret@localhost/db"),
         ("DATABASE_URL", "secret.db"),
         ("DATABASE_URL", "sqlite://"),
     ],

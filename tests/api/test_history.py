@@ -97,10 +97,18 @@ def test_the_runs_of_one_log_keep_their_own_settings(service):
     upload(service, b"\n".join(rate(XORWOW, n, **each) for n, each in enumerate(contexts, 1)))
     for options in ({}, {"last": 1}, {"rows": "measurements"}):
         assert [(row["settings"], row[GB_S]) for row in history(service, **options)] == [
-            ("size=8", 1),
-            ("size=16", 2),
+            ("size=8 machine=box", 1),
+            ("size=16 machine=box", 2),
             ("size=8 machine=other", 3),
         ]
+
+
+def test_two_gpus_in_one_log_stay_apart_in_either_order(client):
+    files = [rate(XORWOW, 1, hdp_name="a"), rate(XORWOW, 2, hdp_name="b")]
+    for order in (files, files[::-1]):
+        upload(client, b"\n".join(order), machine="rack")
+    found = {(row["settings"], row[GB_S]) for row in history(client)}
+    assert found == {("machine=a", 1), ("machine=b", 2)}
 
 
 def test_differing_trials_are_flagged_and_keep_times_apart(client):
@@ -164,3 +172,39 @@ def test_a_plain_history_streams_past_the_row_limit(make_client, database_url, m
     assert len(history(client, last=4)) == 15
     assert "BENCHTABLE_MAX_ROWS" in client.get("/api/v1/history?sort=name").json()["detail"]
     assert len(history(client, sort="name", where="arg_1=0")) == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "second", "apart"),
+    [(XORWOW, {"machine": "b"}, "machine"), (KERNEL, {}, "api"), (XORWOW, {"suite": "b"}, "suite")],
+)
+def test_series_that_never_share_a_run_are_not_drawn_as_one(client, name, second, apart):
+    upload(client, rate(XORWOW, 1), time=day(1), commit="c1")
+    upload(client, rate(name, 2), time=day(2), commit="c2", **second)
+    across = history(client, group_by="engine", pivot="commit")
+    assert [(row["c1"], row["c2"]) for row in across] == [(1, None), (None, 2)]
+    down = history(client, group_by="time", pivot="engine")
+    assert list(down[0]) == ["time", apart, "xorwow"]
+    assert down[0][apart] != down[1][apart]
+
+
+def test_a_condition_on_a_runs_column_ignores_a_key_of_that_name(service):
+    upload(service, benchmark_file({"copy/trials:4": 1}, trials="20"))
+    for where, rows in [("trials=20", 1), ("trials>5", 1), ("trials=4", 0), ("arg_trials=4", 1)]:
+        assert len(history(service, where=where)) == rows, where
+
+
+def test_an_empty_history_can_be_written_in_every_way(client):
+    ways = ("layout=rocrand", "format=xlsx", "format=markdown", "format=parquet")
+    empty = [client.get(f"/api/v1/history?{options}") for options in ways]
+    assert [each.status_code for each in empty] == [200] * len(ways)
+    upload(client, benchmark_file({"copy": 1}))
+    full = client.get("/api/v1/history?format=parquet")
+    without, usual = (pyarrow.parquet.read_schema(io.BytesIO(r.content)) for r in (empty[-1], full))
+    assert set(without) <= set(usual)
+
+
+def test_a_thousand_values_in_a_filter_are_answered(service):
+    upload(service, benchmark_file({"copy": 1}), commit="00003e7abc", tag="k0:v")
+    assert len(history(service, commit=[f"{n:07x}" for n in range(1100)])) == 1
+    assert history(service, tag=[f"k{n}:v" for n in range(1100)]) == []

@@ -1,4 +1,4 @@
-from tests.store.files import benchmark_file, column, day, history, upload
+from tests.store.files import XORWOW, benchmark_file, column, day, history, upload
 
 GEMM = benchmark_file({"gemm_f32_512": 7})
 PATTERN = r"(?P<kernel>[a-z]+)_(?P<type>f\d+)_(?P<n>\d+)"
@@ -41,3 +41,11 @@ def test_projects_list_what_there_is_to_choose_newest_first(service):
         {"name": "p", "patterns": [], "runs": 2}
         | {"suites": ["bench"], "machines": ["new", "old"], "branches": ["main"]}
     ]
+
+
+def test_a_saved_pattern_moves_no_run_to_another_suite(client):
+    data = benchmark_file({XORWOW: 1})
+    before = upload(client, data)
+    client.put("/api/v1/projects/default", json={"patterns": ["<(?P<first>[a-z]+)"]})
+    assert client.post("/api/v1/runs", content=data).json()["id"] == before["id"]
+    assert upload(client, data, commit="next")["suite"] == "host"

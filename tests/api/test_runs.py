@@ -188,5 +188,6 @@ def test_a_report_without_results_is_kept_with_its_tables_and_charts(service, mo
     assert (run["tables"], run["charts"][0]["y"]) == ([{"name": "steps", "rows": 1}], ["ms"])
     assert service.get(run["links"]["table"]).text == "step,time,ms\nload,1,2.5\n"
     assert history(service) == []
+    assert "other tables" in service.get("/api/v1/history").headers["Benchtable-Warning"]
     steps = history(service, table="steps", columns="run_id,counter_time,ms")
     assert steps == [{"run_id": 1, "counter_time": 1, "ms": 2.5}]

@@ -67,6 +67,13 @@ def test_a_taken_id_is_replaced_and_reported(backup, service, capsys):
     assert rows == [(1, 9, 16), (3, 3, 8), (4, 4, 8), (5, 1, 8)]
 
 
+def test_a_run_that_was_corrected_since_the_export_is_not_added_again(backup, client):
+    main(["import", str(backup[0])])
+    client.patch("/api/v1/runs/4", json={"machine": "renamed"})
+    assert main(["import", str(backup[0])]) == 0
+    assert run_ids(client) == [4, 3, 1]
+
+
 def test_a_run_that_cannot_be_read_here_is_still_kept(backup, client, monkeypatch, capsys):
     monkeypatch.setenv("BENCHTABLE_MAX_COLUMNS", "3")
     assert main(["import", str(backup[0])]) == 0

@@ -102,6 +102,11 @@ def test_a_wrong_token_or_address_is_explained(url, monkeypatch, capsys):
         assert cause in capsys.readouterr().err
 
 
+def test_a_flag_that_is_not_utf8_is_explained(url, capsys):
+    assert main(["upload", "a.json", "--url", url, "--branch", os.fsdecode(b"caf\xe9")]) == 2
+    assert "is not UTF-8" in capsys.readouterr().err
+
+
 def test_an_upload_outlasts_a_short_outage(url, monkeypatch, capsys):
     monkeypatch.setattr("app.cli.client.RETRY_PAUSES_SECONDS", (0, 0))
     send, outage = httpx.HTTPTransport.handle_request, [httpx.Response(502), httpx.Response(503)]

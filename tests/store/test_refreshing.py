@@ -1,13 +1,17 @@
 import time
 
-from sqlalchemy import delete
+import pytest
+from sqlalchemy import delete, update
 
 from app.store import derivation, saving
+from app.store.errors import UnavailableError
+from app.store.filters import RunFilter
+from app.store.history import History
 from app.store.projects import save_patterns
 from app.store.refreshing import outdated_runs, refresh_run
-from app.store.schema import summaries
+from app.store.schema import originals, summaries
 from parsers import Limits
-from tests.store.files import benchmark_file, column, history, upload
+from tests.store.files import benchmark_file, column, day, history, upload
 
 FILE = benchmark_file({"copy/8": 3})
 
@@ -46,3 +50,26 @@ def test_patterns_saved_during_an_upload_still_reach_that_run(service, monkeypat
     monkeypatch.setattr(saving, "pack", meanwhile)
     upload(service, FILE)
     assert column(history(service), "width") == [8]
+
+
+def test_a_damaged_original_holds_back_no_other_run(client, monkeypatch):
+    upload(client, FILE, time=day(1))
+    upload(client, FILE, time=day(2))
+    store = client.app.state.store
+    with store.writing() as connection:
+        connection.execute(update(originals).filter_by(run_id=2).values(data=b"rotten"))
+    monkeypatch.setattr(derivation, "_RELEASE", "next")
+    deadline = time.monotonic() + 20
+    with client:
+        while len(outdated_runs(store)) > 1 and time.monotonic() < deadline:
+            time.sleep(0.02)
+    assert outdated_runs(store) == [(2, len(FILE))]
+
+
+@pytest.mark.parametrize("last", [None, 1])
+def test_a_history_whose_columns_change_midway_fails_rather_than_lose_rows(client, last):
+    upload(client, FILE)
+    surveyed = History(client.app.state.store, RunFilter(), last)
+    client.put("/api/v1/projects/default", json={"patterns": [r"/(?P<width>\d+)"]})
+    with pytest.raises(UnavailableError, match="ask again"):
+        surveyed.table(["arg_1=8"])
