@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from itertools import chain
 from pathlib import Path
 
 from app.analysis.comparing import compare_reports
@@ -10,7 +11,7 @@ from app.analysis.report import headline, markdown_report, sections
 from app.analysis.statuses import EXIT_STATUSES
 from app.analysis.views import View
 from app.cli.aligned import aligned, printable
-from app.cli.files import file_input
+from app.cli.files import file_input, refuse_overwriting
 from app.cli.judging_flags import add_judging_flags, judging_options
 from app.cli.output import print_table, print_warnings
 from app.cli.streams import until_reader_leaves
@@ -40,9 +41,11 @@ def run(arguments: argparse.Namespace) -> int:
     judging, options = judging_options(arguments, CompareOptions), table_options(arguments)
     if arguments.base == arguments.new == "-":
         raise InputError("standard input can be only one of the sides")
+    sides = _files(arguments.base), _files(arguments.new)
+    refuse_overwriting(arguments.output, chain(*sides))
     base, new = (
-        read_inputs((file_input(name, limits) for name in _files(side)), options.pattern, limits)
-        for side in (arguments.base, arguments.new)
+        read_inputs((file_input(name, limits) for name in names), options.pattern, limits)
+        for names in sides
     )
     view = compare_reports(base, new, judging, options, limits)
     with until_reader_leaves():

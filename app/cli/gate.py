@@ -9,6 +9,7 @@ from app.analysis.options import HistoryOptions
 from app.analysis.statuses import EXIT_STATUSES, STATUS_HEADER, STATUSES
 from app.cli.aligned import printable
 from app.cli.client import Client, ServiceError
+from app.cli.files import refuse_overwriting
 from app.cli.judging_flags import add_judging_flags, judging_options
 from app.cli.streams import until_reader_leaves
 from parsers import InputError
@@ -42,6 +43,7 @@ def gate_request(arguments: argparse.Namespace) -> GateRequest | None:
     query = judging_options(arguments, HistoryOptions).model_dump(exclude_unset=True)
     query |= {name: given for name in ("value", "where") if (given := getattr(arguments, name))}
     if arguments.gate:
+        refuse_overwriting(arguments.report, arguments.files)
         return GateRequest(query, arguments.report, arguments.json)
     for name in (*query, *["report"] * bool(arguments.report)):
         raise InputError(f"--{name.replace('_', '-')} does nothing without --gate; add --gate")

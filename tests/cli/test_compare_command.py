@@ -40,6 +40,8 @@ def _files(tmp_path, monkeypatch):
         ("base.json", 2, "there is no new side"),
         ("base.json absent.json", 2, "No such file"),
         ("empty same.json", 2, "the folder has no files"),
+        ("base.json same.json -o same.json", 2, "is also an input"),
+        ("runs same.json -o runs/1.json", 2, "is also an input"),
         ("- -", 2, "only one of the sides"),
         ("base.json same.json --threshold 5", 2, "write it like 5%"),
     ],

@@ -62,7 +62,14 @@ def test_json_gives_the_run_and_its_gate_a_line_each(upload, capsys):
 
 
 @pytest.mark.parametrize(
-    "words", ["--threshold 9%", "--report x", "--gate --threshold 9", "--gate --window 0"]
+    "words",
+    [
+        "--threshold 9%",
+        "--report x",
+        "--gate --threshold 9",
+        "--gate --window 0",
+        "--gate --report same",
+    ],
 )
 def test_a_bad_gate_flag_is_refused_before_anything_is_stored(upload, words, capsys):
     assert upload(f"same {words}") == 2
