@@ -14,7 +14,7 @@ from app.analysis.findings import FINDINGS, name_columns, number_columns, word_c
 from app.analysis.measures import candidates
 from app.analysis.noise import ASSUMED_NOISE, ENOUGH_BENCHMARKS
 from app.analysis.options import CompareOptions, GateOptions
-from app.analysis.pairing import pair
+from app.analysis.pairing import pair, varying_columns
 from app.analysis.readings import take_readings
 from app.analysis.rowwise import Floats, Mask
 from app.analysis.sides import Side
@@ -27,11 +27,10 @@ from app.tables.where import parse_condition
 from parsers import InputError, Limits
 from parsers.errors import counted
 from parsers.frames import stack
-from parsers.results.columns import columns_from_name
 
 
 class Comparison(NamedTuple):
-    """`benchmarks` has the worst first. `overall` is about all of them together."""
+    """`benchmarks` has the worst first. `overall` is the noise of all of them together."""
 
     benchmarks: pa.Table
     overall: Overall
@@ -46,7 +45,7 @@ def compare(
     base: Side, new: Side, value: str | None, options: CompareOptions, limits: Limits
 ) -> Comparison:
     """Compare two sides, or the variants that `base_where` and `new_where` pick from them."""
-    sides, varying = [], []
+    sides, picked_by = [], []
     for name, side, texts in (("base", base, options.base_where), ("new", new, options.new_where)):
         columns = side.table.column_names
         conditions = [parse_condition(text, columns) for text in texts]
@@ -55,9 +54,14 @@ def compare(
             cause = f"no row meets {name}_where" if texts else "there are only complexity fits"
             raise InputError(f"the {name} side has no benchmarks: {cause}")
         refuse_unlike_runs(name, sides[-1])
-        varying += [c.column for c in conditions if c.column in columns_from_name(columns)]
-        varying += [c.column for c in conditions if c.column == "threads"]
+        # A condition that both sides share only filters.
+        picked_by += [
+            condition.column
+            for text, condition in zip(texts, conditions, strict=True)
+            if text not in options.base_where or text not in options.new_where
+        ]
     base, new = sides
+    varying = varying_columns(base, new, picked_by)
     if varying:
         # A variant that only some benchmarks have is no loss.
         options = options.model_copy(update={"allow_missing": True})
@@ -86,8 +90,8 @@ def merged(comparisons: Mapping[str, Comparison], limits: Limits) -> Comparison:
         for name, order in (("verdict", VERDICTS), ("gate", STATUSES))
     ]
     parts = comparisons.values()
-    worst = max(parts, key=lambda each: each.overall.change)
-    return worst._replace(
+    noisiest = max(parts, key=lambda each: np.nan_to_num(each.overall.variance, nan=-1))
+    return noisiest._replace(
         benchmarks=rows.take(np.lexsort(ranks)),
         context=pa.concat_tables(each.context for each in parts),
         warnings=list(dict.fromkeys(warning for each in parts for warning in each.warnings)),

@@ -16,11 +16,26 @@ _QUARTILE = 0.6745
 
 
 class Overall(NamedTuple):
-    """The mean change in cost, whether it stands out from the noise, and whether that is known."""
+    """The variance of a shift that all benchmarks share by chance, if anything shows it.
 
-    change: float = 0.0
-    is_significant: bool = False
-    is_noise_known: bool = False
+    `freedom` is 0 where no runs show it, and it is only borrowed.
+    """
+
+    variance: float = np.nan
+    freedom: float = 0.0
+
+    @property
+    def is_known(self) -> bool:
+        return self.freedom >= KNOWN_FREEDOM
+
+    def stands_out(self, changes: Floats) -> bool:
+        """Tests the mean of `changes` against their spread, and against this noise."""
+        size = len(changes)
+        if size < 2 or np.isnan(self.variance):
+            return False
+        error = max(np.sqrt(changes.var(ddof=1) / size + self.variance), noise.LEAST_NOISE)
+        freedom = min(self.freedom or np.inf, size - 1)
+        return bool(2 * scipy.stats.t.sf(abs(changes.mean()) / error, freedom) < SIGNIFICANCE)
 
 
 class Estimates(NamedTuple):
@@ -44,7 +59,7 @@ def estimate(base: Sample, new: Sample, change: Floats, threshold: float) -> Est
     )
     variance, basis, borrowed, warnings = uncertainty(base, new, change)
     error = np.where(basis > Basis.NOTHING, np.sqrt(variance.value), np.nan)
-    overall = _overall(base, new, change[judged], borrowed)
+    overall = _overall(base, new, int(judged.sum()), borrowed)
     drift = _drift(change[judged], overall, threshold)
 
     freedom = np.maximum(np.floor(variance.freedom), 1)
@@ -67,9 +82,9 @@ def _adjusted(scores: Floats, freedom: Floats) -> Floats:
     return p_values
 
 
-def _overall(base: Sample, new: Sample, changes: Floats, borrowed: float) -> Overall:
-    """Tests the mean change against its spread, and against how far whole runs move together."""
-    if len(changes) < ENOUGH_BENCHMARKS:
+def _overall(base: Sample, new: Sample, benchmarks: int, borrowed: float) -> Overall:
+    """From how far whole runs move together."""
+    if benchmarks < 2:
         return Overall()
     squares, freedom, weight = 0.0, 0.0, 0.0
     for side in (base, new):
@@ -80,12 +95,10 @@ def _overall(base: Sample, new: Sample, changes: Floats, borrowed: float) -> Ove
             squares += float(np.nanmean(shifts**2) * usual[0])
             freedom += float(usual[0] - 1)
         weight += float(noise.median_variance(np.floor(usual))[0])
+    if benchmarks < ENOUGH_BENCHMARKS and freedom < KNOWN_FREEDOM:
+        return Overall()
     # One run a side cannot show that. It is taken to be half the variance of one benchmark's.
-    together = squares / freedom if freedom else borrowed / 2
-    variance = changes.var(ddof=1) / len(changes) + weight * together
-    error = max(np.sqrt(variance), noise.LEAST_NOISE)
-    p_value = 2 * scipy.stats.t.sf(abs(changes.mean()) / error, freedom or len(changes) - 1)
-    return Overall(float(changes.mean()), bool(p_value < SIGNIFICANCE), freedom >= KNOWN_FREEDOM)
+    return Overall(weight * (squares / freedom if freedom else borrowed / 2), freedom)
 
 
 def _drift(changes: Floats, overall: Overall, threshold: float) -> float:
@@ -93,10 +106,14 @@ def _drift(changes: Floats, overall: Overall, threshold: float) -> float:
 
     A benchmark must stand out from it. A shift past the threshold is a finding, and no excuse.
     """
-    most = float(np.log1p(threshold))
-    if len(changes) < ENOUGH_BENCHMARKS or (overall.is_significant and abs(overall.change) > most):
+    if len(changes) < ENOUGH_BENCHMARKS:
         return 0.0
+    most = float(np.log1p(threshold))
     lower, middle, upper = np.quantile(changes, [0.25, 0.5, 0.75])
+    # A few great improvements must not make a slowdown of all the others look small.
+    typical = np.clip(changes, lower, upper)
+    if abs(typical.mean()) > most and overall.stands_out(typical):
+        return 0.0
     reach = _QUARTILE * noise.spread_across(changes)
     shared = np.clip(middle, min(upper - reach, 0), max(lower + reach, 0))
     return float(np.clip(shared, -most, most))

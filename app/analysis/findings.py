@@ -11,6 +11,7 @@ from app.analysis.measures import Measure
 from app.analysis.pairing import Pairing
 from app.analysis.readings import Readings
 from app.analysis.rowwise import Floats
+from app.analysis.sides import PARTLY
 from app.analysis.verdicts import Rule
 from app.tables.groups import Codes
 from parsers.results.columns import columns_from_name, free_name
@@ -64,6 +65,7 @@ def word_columns(pairing: Pairing, rules: Sequence[Rule], decided: Codes) -> dic
         for name in ("verdict", "gate", "reason")
     }
     in_new = np.arange(pairing.cells.shape[1]) >= pairing.base_runs
-    message = pairing.texts("error_message", in_new & ~pairing.has_status("ok"))
+    has_message = ~pairing.has("status", "ok") | pairing.has("error_message", PARTLY)
+    message = pairing.texts("error_message", in_new & has_message)
     explained = pc.binary_join_element_wise(words["reason"], message.cast(pa.string()), ": ")
     return words | {"reason": pc.coalesce(explained, words["reason"])}

@@ -3,11 +3,13 @@
 from collections import Counter
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from app.analysis.comparison import Comparison
 from app.analysis.geomeans import geomeans
+from app.analysis.noise import ENOUGH_BENCHMARKS
 from app.analysis.statuses import Status
 from parsers.errors import counted
 
@@ -41,11 +43,12 @@ def outcome(comparison: Comparison) -> Outcome:
     ]
     speedup = total["speedup"] or 1
     loss = abs(total["change"]) if total["change"] is not None else 1 / speedup - 1
-    if speedup < 1 and overall.change > 0 and loss > comparison.threshold + 1e-12:
+    if speedup < 1 and loss > comparison.threshold + 1e-12:
         together = f"the benchmarks together are {loss:.1%} worse"
-        if overall.is_significant:
+        changes = np.log(rows["speedup"].drop_null().to_numpy())
+        if overall.stands_out(changes):
             faults.append(together)
-        elif not overall.is_noise_known:
+        elif len(changes) >= ENOUGH_BENCHMARKS and not overall.is_known:
             doubts.append(f"{together}, which may be noise; use more runs")
     if faults:
         return Outcome("failed", "; ".join(faults), totals)

@@ -43,8 +43,8 @@ class Pairing(NamedTuple):
     def numbers(self, column: str) -> Floats:
         return np.append(finite_values(self.table[column]), np.nan)[self.cells]
 
-    def has_status(self, status: str) -> Mask:
-        found = np.asarray(pc.equal(self.table["status"], status), np.bool_)
+    def has(self, column: str, text: str) -> Mask:
+        found = np.asarray(pc.equal(self.table[column], text).fill_null(False), np.bool_)
         return np.append(found, False)[self.cells]
 
     def texts(self, column: str, among: Mask) -> pa.Array:
@@ -53,14 +53,33 @@ class Pairing(NamedTuple):
         return self.table[column].take(pa.array(rows, mask=rows < 0))
 
 
+def varying_columns(base: Side, new: Side, picked_by: Sequence[str]) -> list[str]:
+    """The name's columns in which variants differ, given those that the sides were `picked_by`.
+
+    For sides picked by whole names, they are the columns in which no value is on both sides.
+    """
+    own, other = ([*columns_from_name(side.table.column_names), "threads"] for side in (base, new))
+    varying = [name for name in picked_by if name in (*own, *other, "label")]
+    if {"name", "benchmark"} & set(picked_by):
+        varying += [
+            name
+            for name in own
+            if name in other
+            and set(base.table[name].to_pylist()).isdisjoint(new.table[name].to_pylist())
+        ]
+    return varying
+
+
 def pair(base: Side, new: Side, varying: Sequence[str], limits: Limits) -> Pairing:
     """Match by `benchmark`, or by all the name's columns but the `varying` ones."""
     # The new side leads, so that its order and its names are the ones shown.
     table = join_results([new.table, base.table], limits)
-    keys = ["benchmark"]
+    keys = table.select(["benchmark"])
     if varying:
-        keys = [n for n in (*columns_from_name(table.column_names), "threads") if n not in varying]
-    benchmarks = group_codes(table, keys)
+        keys = table.select(columns_from_name(table.column_names))
+        # Not every format reports the one thread.
+        keys = keys.append_column("threads", table["threads"].fill_null(1))
+    benchmarks = group_codes(keys, [name for name in keys.column_names if name not in varying])
     # A base without runs still gets a column, of gaps.
     base_contexts = base.contexts or [{}]
     contexts = [*base_contexts, *new.contexts]

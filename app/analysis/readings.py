@@ -48,7 +48,7 @@ class Readings(NamedTuple):
 
 def take_readings(pairing: Pairing, measures: Sequence[Measure], *, is_history: bool) -> Readings:
     """Each benchmark gets the first of `measures` that both sides have, else that one side has."""
-    ran = pairing.has_status("ok")
+    ran = pairing.has("status", "ok")
     matrices = np.array([np.where(ran, pairing.numbers(m.column), np.nan) for m in measures])
     is_time = np.array([measure.is_time for measure in measures])
     # A counter may well be zero, but a time or a rate of zero is no measurement.

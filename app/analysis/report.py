@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from app.analysis.statuses import VERDICTS
-from app.analysis.verdicts import WITHIN_NOISE
+from app.analysis.verdicts import LARGE, WITHIN_NOISE
 from app.analysis.views import View
 from app.tables.writers.markdown import escape, write_markdown
 from parsers.errors import counted
@@ -32,16 +32,15 @@ def sections(view: View) -> Iterator[str | pa.Table]:
     if totals["compared"]:
         yield f"Geometric mean: {_mean(totals)}."
     rows = view.listed
-    quiet = pc.or_(
-        pc.equal(rows["verdict"], "unchanged"),
-        pc.equal(rows["reason"], WITHIN_NOISE).fill_null(False),
-    )
-    notable = rows.filter(pc.invert(quiet))
+    # A reader wants to see a large change even where it is the benchmark's habit.
+    is_small = pc.less_equal(pc.abs(pc.log1p(rows["change"])), LARGE)
+    swings = pc.and_(pc.equal(rows["reason"], WITHIN_NOISE), is_small).fill_null(False)
+    notable = rows.filter(pc.invert(pc.or_(pc.equal(rows["verdict"], "unchanged"), swings)))
     if "settings" in rows.column_names and len(rows["settings"].unique()) == 1:
         notable = notable.drop_columns(["settings"])
     yield from _table([_row(row) for row in notable[:_MOST_ROWS].to_pylist()], len(notable))
-    if swings := pc.sum(pc.equal(rows["reason"], WITHIN_NOISE)).as_py():
-        yield f"Not listed: {counted(swings, 'inconclusive benchmark')} within the noise."
+    if hidden := pc.sum(swings).as_py():
+        yield f"Not listed: {counted(hidden, 'inconclusive benchmark')} within the noise."
     if view.groups is not None and (names := view.groups.column_names[: -len(totals)]):
         groups = [
             {name: row[name] for name in names}
@@ -68,7 +67,8 @@ def markdown_report(view: View) -> bytes:
         if len(warnings) > len(lines):
             lines.append(f"- {counted(len(warnings) - len(lines), 'more warning')}\n")
         parts.append("".join(lines))
-    return "\n".join(parts).encode(errors="replace")
+    # In a comment, `@name` would notify someone, and no backslash prevents that.
+    return "\n".join(parts).replace("@", "@\N{WORD JOINER}").encode(errors="replace")
 
 
 def _table(rows: list[dict[str, Any]], total: int) -> Iterator[str | pa.Table]:

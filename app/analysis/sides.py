@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from app.tables.groups import Codes
+from app.tables.groups import Codes, group_codes
 from app.tables.summary import summarise
 from app.tables.where import Condition, keep_where
 from parsers import InputError, Limits, Report
@@ -16,6 +16,10 @@ from parsers.results.columns import RESULTS
 from parsers.results.joining import join_results
 
 Context = Mapping[str, Any]
+# The `error_message` of a benchmark that has values, although it also reported an error.
+PARTLY = "in some repetitions"
+# The console prints three decimals, so rounding moves a smaller time by over 1%.
+_COARSE_TIME = 0.05
 
 
 class Side(NamedTuple):
@@ -60,7 +64,14 @@ def side_of(
                 f"tables {', '.join(report.tables)}; convert it instead"
             )
         found = list(report.warnings)
-        table = summarise(to_table(report.tables[RESULTS]), found, value)
+        results = to_table(report.tables[RESULTS])
+        errors = results.filter(pc.equal(results["status"], "error"))
+        table = with_partial_failures(summarise(results, found, value), errors)
+        if report.format == "google-benchmark-console" and _has_coarse_times(table):
+            found.append(
+                f"times below {_COARSE_TIME} are printed with so few digits that rounding may look "
+                "like a change, or hide one; compare the JSON output"
+            )
         warnings += [f"{name}: {warning}" for warning in found]
         run = np.zeros(table.num_rows, np.intp)
         if report.sources:
@@ -69,3 +80,21 @@ def side_of(
         runs.append(run + len(contexts))
         contexts += report.sources.values() or [report.context]
     return Side(join_results(tables, limits), np.concatenate(runs), contexts)
+
+
+def with_partial_failures(summary: pa.Table, errors: pa.Table) -> pa.Table:
+    """Marks as `PARTLY` the rows that ran, but have their source and benchmark among `errors`."""
+    if not errors.num_rows:
+        return summary
+    keys = [name for name in ("source", "benchmark") if name in errors.column_names]
+    codes = group_codes(pa.concat_tables([summary.select(keys), errors.select(keys)]), keys)
+    erred = np.isin(codes[: len(summary)], codes[len(summary) :])
+    partly = pc.and_(pc.equal(summary["status"], "ok"), pa.array(erred))
+    messages = pc.if_else(partly, PARTLY, summary["error_message"])
+    return summary.set_column(
+        summary.column_names.index("error_message"), "error_message", messages
+    )
+
+
+def _has_coarse_times(summary: pa.Table) -> bool:
+    return bool(pc.any(pc.less(summary["real_time"], _COARSE_TIME)).as_py())

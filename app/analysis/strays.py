@@ -14,9 +14,9 @@ _RUNS_TO_SETTLE = 3
 def stray_runs(costs: Floats, *, in_time_order: bool) -> Mask:
     """The values far from their row's level, unless the row strays so often that this is its noise.
 
-    `costs` are logarithms, and higher is worse. Consecutive strays count as one excursion, so a
-    slowdown that was merged a few runs ago does not pass for noise. `in_time_order`, an improvement
-    that has held for the last few runs becomes the level.
+    `costs` are logarithms, and higher is worse. `in_time_order`, consecutive strays count as one
+    excursion, so that a slowdown that was merged a few runs ago does not pass for noise, and an
+    improvement that has held for the last few runs becomes the level.
     """
     strays = np.zeros(costs.shape, np.bool_)
     rows = np.flatnonzero(rowwise.count(costs) >= ENOUGH_RUNS)
@@ -36,8 +36,10 @@ def stray_runs(costs: Floats, *, in_time_order: bool) -> Mask:
         improved = (settled < level - reach) & (np.ptp(latest, axis=1) < reach)
         level = np.where(improved, settled, level)
     far = np.abs(series - level[:, None]) > reach[:, None]
-    far = _with_fringes(far, np.abs(series - level[:, None]) > reach[:, None] / 2)
-    excursions = far[:, 0] + np.sum(far[:, 1:] & ~far[:, :-1], axis=1)
+    excursions = far.sum(axis=1)
+    if in_time_order:
+        far = _with_fringes(far, np.abs(series - level[:, None]) > reach[:, None] / 2)
+        excursions = far[:, 0] + np.sum(far[:, 1:] & ~far[:, :-1], axis=1)
     rare = excursions <= np.maximum(size // _RUNS_PER_EXCURSION, 1)
     strays[rows[:, None], order] = far & rare[:, None]
     return strays

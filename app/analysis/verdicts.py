@@ -8,7 +8,8 @@ import scipy
 from app.analysis.estimates import SIGNIFICANCE, Estimates
 from app.analysis.pairing import Pairing
 from app.analysis.readings import Readings
-from app.analysis.rowwise import Mask, anywhere, last
+from app.analysis.rowwise import Floats, Mask, anywhere, last, median
+from app.analysis.sides import PARTLY
 from app.analysis.statuses import Status, Verdict
 from app.analysis.strays import ENOUGH_RUNS
 from app.analysis.uncertainty import Basis
@@ -30,8 +31,9 @@ class Rule(NamedTuple):
 
 def presence_rules(pairing: Pairing, *, allow_missing: bool, is_history: bool) -> list[Rule]:
     """For benchmarks that did not run on both sides. Of a history, the latest state counts."""
-    base_ran, new_ran = pairing.split(pairing.has_status("ok"))
-    base_erred, new_erred = pairing.split(pairing.has_status("error"))
+    base_ran, new_ran = pairing.split(pairing.has("status", "ok"))
+    errors = pairing.has("status", "error") | pairing.has("error_message", PARTLY)
+    base_erred, new_erred = pairing.split(errors)
     in_base, in_new = pairing.split(pairing.cells >= 0)
     ran, runs, erred = anywhere(base_ran), anywhere(new_ran), anywhere(base_erred)
     expected = ran
@@ -113,6 +115,9 @@ def change_rules(readings: Readings, estimates: Estimates, threshold: float) -> 
             past & ~sure & (size > LARGE) & (basis == Basis.BORROWED)
         ),
         "large, but too few runs show its noise; use more runs": past & ~sure & far_out,
+        "large, and far beyond the swings of the base; use more runs, or a quieter machine": (
+            past & ~sure & (_beyond_the_base(readings) > 2 * LARGE)
+        ),
     }
     return [
         *(Rule(applies, "inconclusive", "undecided", why) for why, applies in doubts.items()),
@@ -121,6 +126,13 @@ def change_rules(readings: Readings, estimates: Estimates, threshold: float) -> 
         Rule(past | could_hide, "inconclusive", "passed", WITHIN_NOISE),
         Rule(np.ones_like(past), "unchanged", "passed"),
     ]
+
+
+def _beyond_the_base(readings: Readings) -> Floats:
+    """How much worse the new side is than all base runs but one, which may have been a freak."""
+    costs = readings.base.sample.costs
+    worst = -np.sort(-costs, axis=1)[:, :2]
+    return np.asarray(median(readings.new.sample.costs) - np.fmin.reduce(worst, axis=1))
 
 
 def _is_past(readings: Readings, threshold: float) -> Mask:

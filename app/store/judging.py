@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from app.analysis.comparison import Comparison, compare_with_history, merged
 from app.analysis.options import HistoryOptions
-from app.analysis.sides import Side, side_of
+from app.analysis.sides import PARTLY, Side, side_of, with_partial_failures
 from app.store.database import Store
 from app.store.history_columns import PART_COLUMNS
 from app.store.parts import Part, earlier_parts, run_parts
-from app.store.runs import Run, run_details, run_report
+from app.store.runs import Run, get_run, run_details, run_report
 from app.store.summaries import summary_rows
 from app.tables.groups import first_rows, group_codes
 from parsers import Report
@@ -96,8 +97,18 @@ def _history(store: Store, parts: Sequence[Part], value: str | None, new: Side) 
         # The stored spread is that of the usual measure.
         spread = table.column_names.index("spread")
         table = table.set_column(spread, "spread", pa.nulls(len(table), pa.float64()))
+    if _partial_failures(new).num_rows:
+        # Only the original shows whether that is news.
+        latest = stored_reports(store, [get_run(store, parts[-1].run_id)], ())
+        table = with_partial_failures(
+            table, _partial_failures(side_of(latest, None, store.limits, []))
+        )
     ids = first["run_id"].to_pylist()
     return Side(table, runs, contexts, ids.count(ids[-1]))
+
+
+def _partial_failures(side: Side) -> pa.Table:
+    return side.table.filter(pc.equal(side.table["error_message"], PARTLY)).select(["benchmark"])
 
 
 def _why_no_history(run: Run, options: HistoryOptions) -> str:
@@ -105,5 +116,6 @@ def _why_no_history(run: Run, options: HistoryOptions) -> str:
         return "this run is a baseline, so no earlier run counts"
     return (
         f"no history: the branch {quoted(options.base_branch)} has no earlier run of the suite "
-        f"{quoted(run.suite)} on the machine {quoted(run.machine)} with the same settings"
+        f"{quoted(run.suite)} on the machine {quoted(run.machine)} with the same settings; "
+        "base_branch names another branch, or if empty the runs without one"
     )

@@ -2,11 +2,16 @@
 
 import json
 import random
+import sys
+
+import pytest
 
 from app.analysis.comparing import compare_reports
 from app.analysis.options import CompareOptions
 from app.tables.options import TableOptions
 from parsers import Limits, read
+
+needs_ruptures = pytest.mark.skipif(sys.version_info >= (3, 14), reason="ruptures has no release")
 
 
 def row(name, time, **fields):

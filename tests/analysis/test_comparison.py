@@ -251,6 +251,56 @@ def test_one_bad_run_among_several_hides_no_regression():
     assert by_benchmark(compared(tuple(base), new))["BM_work/0"]["verdict"] == "regressed"
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "status"),
+    [
+        ((2, 1, 1), (2, 2, 2), "undecided"),
+        ((1, 1, 1), (1, 2, 2), "undecided"),
+        ((1, 1, 1, 1, 1, 1), (1, 1, 1, 2, 2, 2), "undecided"),
+        ((1, 0.4, 1, 1, 0.4, 1, 1, 1), (2,), "undecided"),
+        ((1, 2, 1, 1, 2, 1, 1, 1), (2,), "passed"),
+    ],
+)
+def test_a_large_slowdown_passes_only_where_the_base_has_made_that_swing(before, after, status):
+    def runs(factors, first):
+        return tuple(suite(first + n, 30, slowed={0: each}) for n, each in enumerate(factors))
+
+    view = compared(runs(before, 0), runs(after, 10))
+    assert by_benchmark(view)["BM_work/0"]["verdict"] == "inconclusive"
+    assert view.outcome.status == status
+
+
+def test_a_few_great_improvements_do_not_excuse_a_slowdown_of_all_the_others():
+    slowed = dict.fromkeys(range(100), 1.06) | {0: 0.2, 1: 0.2}
+    view = compared(suite(1, 100, 5), suite(2, 100, 5, slowed=slowed))
+    assert view.outcome.status == "failed"
+
+
+def test_a_few_benchmarks_that_are_each_within_their_noise_fail_together():
+    def runs(level):
+        swings = (1, 1.1, 1 / 1.1, 1.05, 1 / 1.05)
+        return tuple([row(f"b/{n}", level * swings[n - r]) for n in range(5)] for r in range(5))
+
+    assert compared(runs(100), runs(108)).outcome.reason == "the benchmarks together are 8.0% worse"
+
+
+def test_a_failure_in_some_repetitions_counts_unless_the_base_has_one_too():
+    steady = repeated("a", 5, 4)
+    flaky = [*steady[:3], failed("a") | {"repetition_index": 3}]
+    view = compared(steady, flaky)
+    assert (only(view)["reason"], view.outcome.status) == (
+        "newly fails: in some repetitions",
+        "failed",
+    )
+    assert only(compared(flaky, flaky))["verdict"] == "unchanged"
+
+
+def test_times_that_the_console_has_rounded_get_a_warning():
+    text, data = ((REFERENCE / f"features_v1.9.5.{end}").read_bytes() for end in ("txt", "json"))
+    rounded = [each for each in compared(data, text).shaped.warnings if "rounding" in each]
+    assert [each.split(":")[0] for each in rounded] == ["new0"]
+
+
 def test_aggregates_alone_give_the_same_answer_as_their_repetitions():
     data = (REFERENCE / "host_api_repetitions.json").read_bytes()
     rows = json.loads(data)["benchmarks"]
@@ -309,6 +359,27 @@ def test_variants_within_one_run_match_by_their_other_columns():
     assert found["base_benchmark"] == "host/xorwow/default/normal-float"
     assert found["change"] == pytest.approx(new / base - 1)
     assert rows["host/sobol32/default/normal-float"]["gate"] == "passed"
+
+
+@pytest.mark.parametrize(
+    ("base_where", "new_where"),
+    [
+        (["name~old"], ["name~new"]),
+        (["label=x"], ["label=y"]),
+        (["arg_1=1,2", "family=old"], ["arg_1=1,2", "family=new"]),
+    ],
+)
+def test_variants_may_be_picked_by_name_or_label_and_beside_a_shared_filter(base_where, new_where):
+    family = "old" if "label=x" in base_where else "new"
+    rows = [row(f"old/{n}", n, label="x", threads=1) for n in (1, 2)]
+    rows += [row(f"{family}/{n}", 2 * n, label="y") for n in (1, 2)]
+    view = compared(rows, (), base_where=base_where, new_where=new_where)
+    assert view.shaped.table["change"].to_pylist() == [1, 1]
+
+
+def test_a_filter_that_both_sides_share_hides_no_missing_benchmark():
+    both = {"base_where": ["family=BM_work"], "new_where": ["family=BM_work"]}
+    assert compared(suite(), suite(size=19), **both).outcome.reason == "1 benchmark went missing"
 
 
 def test_two_variants_on_one_side_are_refused():

@@ -3,6 +3,9 @@ import pytest
 
 from app.analysis.steps import find_steps
 from benchmarks.simulated_runs import step_rates
+from tests.analysis.runs import needs_ruptures
+
+pytestmark = needs_ruptures
 
 
 def series(*levels, noise=0.01):

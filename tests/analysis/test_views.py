@@ -56,6 +56,19 @@ def test_only_a_condition_on_the_name_narrows_the_status(where, count, status):
     assert (view.shaped.table.num_rows, view.outcome.status) == (count, status)
 
 
+@pytest.mark.parametrize(("others", "status"), [(0.8, "passed"), (1.09, "failed")])
+def test_the_benchmarks_that_where_keeps_are_tested_together_on_their_own(others, status):
+    def runs(first, slowed=None):
+        return tuple(suite(seed, 60, noise=0.1, slowed=slowed) for seed in range(first, first + 5))
+
+    base, new = runs(0), runs(5, {n: 1.09 if n < 30 else others for n in range(60)})
+    assert compared(base, new).outcome.status == status
+    assert compared(base, new, where=["arg_1<30"]).outcome.status == "failed"
+    worst = compared(base, new, where=["arg_1<30"]).shaped.table.to_pylist()
+    swing = next(each for each in worst if each["gate"] == "passed" and each["change"] > 0.05)
+    assert compared(base, new, where=[f"arg_1={swing['arg_1']}"]).outcome.status == "passed"
+
+
 def test_sort_and_columns_apply():
     assert rows(sort=["-new_median"], columns=["benchmark"])[0] == {"benchmark": "BM_other/2"}
 
@@ -105,13 +118,21 @@ def test_the_report_lists_the_worst_first_and_counts_the_unchanged():
     assert not any("BM_work" in line for line in lines)
 
 
+def test_the_report_lists_a_large_swing_although_it_is_within_the_noise():
+    base = tuple(suite(n, slowed={0: 1 + n % 2, 1: 1 + n % 2 / 10}) for n in range(9))
+    text = markdown_report(compared(base, suite(9, slowed={0: 2, 1: 1.1}))).decode()
+    assert "| BM_work/0 | inconclusive | +" in text
+    assert "Not listed: 1 inconclusive benchmark within the noise." in text
+
+
 def test_the_report_shows_names_as_text_and_fits_a_comment():
-    names = [f"<b>|{n}" + "*" * 3000 for n in range(300)]
+    names = [f"<b>|@team{n}" + "*" * 3000 for n in range(300)]
     new = [failed(name, "[x](y)" * 999) for name in names]
     view = compared([row(name, 1) for name in names], new, group_by=["family"])
     text = markdown_report(view).decode()
     assert r"\<b\>\|" in text
     assert "<b>" not in text
     assert "[x]" not in text
+    assert "@team" not in text
     assert "And 260 more" in text
     assert len(text) < 65_536
