@@ -1,16 +1,16 @@
 """Step changes in the history."""
 
 from dataclasses import replace
+from importlib import import_module
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, HTTPException, Response
 from fastapi.concurrency import run_in_threadpool
 
 from app.analysis.options import ChangeOptions
 from app.api.downloads import TABLE_RESPONSES, table_response
 from app.api.history import ROW_BYTES, Last
-from app.api.judging import from_query
-from app.api.parameters import Options
+from app.api.parameters import Options, from_query
 from app.api.storage import CurrentStore, Filters
 from app.api.turns import CurrentTurns
 from app.store.changes import stored_changes
@@ -31,9 +31,22 @@ async def find_changes(
     last: Last = None,
 ) -> Response:
     """One row per step of a series, oldest first. Runs that are marked `excluded` do not count."""
+    await run_in_threadpool(_require_ruptures)
     chosen = replace(chosen, excluded=bool(chosen.excluded))
     history = await run_in_threadpool(History, store, chosen, last)
     size = store.limits.max_input_bytes if options.pattern else history.rows * ROW_BYTES
     return await turns.run(
         size, lambda: table_response(stored_changes(history, judging, options), options, "changes")
     )
+
+
+def _require_ruptures() -> None:
+    """Checked whatever is stored, so that an empty answer always means that there is no step."""
+    try:
+        import_module("ruptures")
+    except ImportError as error:
+        raise HTTPException(
+            501,
+            f"finding step changes takes the package ruptures, which cannot be imported ({error}). "
+            "benchtable installs it only below Python 3.14, so run the service on Python 3.13",
+        ) from None

@@ -8,8 +8,8 @@ from fastapi.concurrency import run_in_threadpool
 from app.analysis.comparing import compare_reports
 from app.analysis.options import CompareOptions
 from app.api import changes, gate
-from app.api.judging import JUDGED_RESPONSES, from_query, judged_response
-from app.api.parameters import CurrentSettings, Options
+from app.api.judging import JUDGED_RESPONSES, judged_response
+from app.api.parameters import CurrentSettings, Options, from_query
 from app.api.storage import CurrentStore, parse_run_id
 from app.api.turns import CurrentTurns
 from app.api.uploads import Uploads, upload_body

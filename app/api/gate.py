@@ -11,8 +11,8 @@ from app.analysis.statuses import STATUS_HEADER, Status
 from app.analysis.views import View, compared_value, view
 from app.api.downloads import add_warnings
 from app.api.history import ROW_BYTES
-from app.api.judging import JUDGED_RESPONSES, from_query, judged_response
-from app.api.parameters import Options
+from app.api.judging import JUDGED_RESPONSES, judged_response
+from app.api.parameters import Options, from_query
 from app.api.storage import ChosenRun, CurrentStore
 from app.api.turns import CurrentTurns
 from app.store.judging import Track, gate_tracks, judge_run
@@ -42,7 +42,7 @@ class Gate(BaseModel):
 async def judge(
     request: Request,
     run: ChosenRun,
-    judging: Annotated[HistoryOptions, Depends(from_query(HistoryOptions))],
+    judging: Annotated[HistoryOptions, Depends(from_query(HistoryOptions, "base_branch"))],
     options: Options,
     store: CurrentStore,
     turns: CurrentTurns,

@@ -1,11 +1,8 @@
-"""What the routes that judge runs take from the query string, and how they answer."""
+"""How the routes that judge runs answer."""
 
-from collections.abc import Awaitable, Callable
-from inspect import Parameter, Signature
-from typing import Any, TypeVar
+from typing import Any
 
-from fastapi import Query, Response
-from pydantic import BaseModel
+from fastapi import Response
 
 from app.analysis.report import markdown_report
 from app.analysis.statuses import STATUS_HEADER, STATUSES
@@ -14,30 +11,11 @@ from app.api.downloads import TABLE_RESPONSES, add_warnings, name_download, tabl
 from app.tables.options import TableOptions
 from app.tables.writers.formats import FORMATS
 
-Model = TypeVar("Model", bound=BaseModel)
-
 _STATUS = {"description": "The gate's status", "schema": {"type": "string", "enum": STATUSES}}
 JUDGED_RESPONSES: dict[int | str, dict[str, Any]] = {
     200: TABLE_RESPONSES[200]
     | {"headers": TABLE_RESPONSES[200]["headers"] | {STATUS_HEADER: _STATUS}}
 }
-
-
-def from_query(model: type[Model]) -> Callable[..., Awaitable[Model]]:
-    """A dependency that has one query parameter for each field of `model`."""
-
-    async def build(**given: Any) -> Model:
-        return model(**given)
-
-    parameters = []
-    for name, field in model.model_fields.items():
-        query = Query(field.default, description=field.description)
-        query.metadata += field.metadata
-        parameters.append(
-            Parameter(name, Parameter.KEYWORD_ONLY, default=query, annotation=field.annotation)
-        )
-    build.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    return build
 
 
 def judged_response(view: View, options: TableOptions, name: str) -> Response:

@@ -1,14 +1,19 @@
 """What routes take from the query string and from the application."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
 from inspect import Parameter, Signature
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Query, Request
+from pydantic import BaseModel, BeforeValidator
 
 from app.settings import Settings
 from app.tables.options import TableOptions
 from parsers import InputError
 from parsers.errors import quoted
+
+Model = TypeVar("Model", bound=BaseModel)
 
 # Any route takes these: the read token, and what clients add to get past a cache.
 _EVERYWHERE = ("token", "_")
@@ -19,26 +24,35 @@ async def _settings(request: Request) -> Settings:
     return settings
 
 
-async def _table_options(**given: Any) -> TableOptions:
-    return TableOptions(**given)
+def from_query(model: type[Model], *may_be_blank: str) -> Callable[..., Awaitable[Model]]:
+    """A dependency that has one query parameter for each field of `model`.
 
+    FastAPI takes a model as the query only where it is the whole query. A blank value, as from an
+    unset variable, is the default, except in the fields that `may_be_blank`.
+    """
 
-# FastAPI takes a model as the query only where it is the whole query, so the fields are spelled
-# out for it.
-_table_options.__signature__ = Signature(  # type: ignore[attr-defined]
-    [
-        Parameter(
-            name,
-            Parameter.KEYWORD_ONLY,
-            default=Query(field.default, description=field.description),
-            annotation=field.annotation,
+    async def build(**given: Any) -> Model:
+        return model(**given)
+
+    parameters = []
+    for name, field in model.model_fields.items():
+        query = Query(field.default, description=field.description)
+        query.metadata += field.metadata
+        if name not in may_be_blank:
+            query.metadata.append(BeforeValidator(partial(_unless_blank, field.default)))
+        parameters.append(
+            Parameter(name, Parameter.KEYWORD_ONLY, default=query, annotation=field.annotation)
         )
-        for name, field in TableOptions.model_fields.items()
-    ]
-)
+    build.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    return build
+
+
+def _unless_blank(default: object, given: object) -> object:
+    return default if given == "" else given
+
 
 CurrentSettings = Annotated[Settings, Depends(_settings)]
-Options = Annotated[TableOptions, Depends(_table_options)]
+Options = Annotated[TableOptions, Depends(from_query(TableOptions))]
 
 
 async def refuse_unknown_parameters(request: Request) -> None:

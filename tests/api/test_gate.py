@@ -1,10 +1,11 @@
 """The routes that read a history: the gate and step changes."""
 
+import sys
 from itertools import count
 
 import pytest
 
-from tests.analysis.runs import failed, file, row, suite
+from tests.analysis.runs import failed, file, needs_ruptures, row, suite
 
 SLOW = {3: 1.3}
 
@@ -120,6 +121,30 @@ def test_a_new_failure_or_a_disappearance_fails_once(ci):
     assert [ci.status(run) for run in ci.history(2, extra=[failed("x")])] == ["failed", "passed"]
 
 
+def test_a_failure_in_some_repetitions_fails_once(ci):
+    ci.history(extra=[row("x", 5)])
+    flaky = [row("x", 5, repetition_index=0), failed("x") | {"repetition_index": 1}]
+    assert [ci.status(run) for run in ci.history(2, extra=flaky)] == ["failed", "passed"]
+
+
+def test_a_blank_option_is_its_default_but_a_blank_base_branch_is_no_branch(ci):
+    run = ci.history(branch="")[-1]
+    blank = {"window": "", "threshold": "", "allow_missing": "", "value": ""}
+    assert "if empty the runs without one" in ci.gate(run, **blank)["reason"]
+    assert ci.status(run, base_branch="", **blank) == "passed"
+
+
+def test_without_ruptures_only_step_changes_are_refused(ci, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ruptures", None)
+    problem = ci.changes()
+    assert problem["status"] == 501
+    assert "run the service on Python 3.13" in problem["detail"]
+    base, slow = ci.history(), ci.post(SLOW)
+    assert ci.status(slow) == "failed"
+    answer = ci.client.get("/api/v1/compare", params={"base": base, "new": slow})
+    assert answer.headers["Benchtable-Status"] == "failed"
+
+
 def test_times_are_judged_only_by_runs_at_the_same_trials(ci):
     ci.history(context={"trials": "20"})
     doubled = ci.post(dict.fromkeys(range(10), 2), context={"trials": "40"})
@@ -140,6 +165,7 @@ def test_a_log_of_runs_with_different_settings_is_judged_apart(ci):
     assert gate["benchmarks"][0]["settings"] == "size=8"
 
 
+@needs_ruptures
 def test_a_step_has_the_commits_on_either_side(service):
     ci = Ci(service)
     assert ci.changes(where="engine=xorwow", value="misses") == []
@@ -158,6 +184,7 @@ def test_a_step_has_the_commits_on_either_side(service):
     assert ci.changes()[0]["commit"] == "c10"
 
 
+@needs_ruptures
 def test_a_change_of_trials_is_no_step_but_less_throughput_is_a_regression(ci):
     for trials, rate in ((20, 2e9), (40, 1e9)):
         rows = [row("timed", trials), row("rated", trials, bytes_per_second=rate, misses=trials)]
