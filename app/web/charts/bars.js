@@ -128,6 +128,9 @@ function layout(
   const across = {
     ...categoryAxis(categoryTitle, categories, 28, step),
     range: [-0.5, categories.length - 0.5],
+    // plotly would drop a slanted name that reaches past the edge.
+    ticklabeloverflow: "allow",
+    autotickangles: [0, -30, -90],
   };
   // A few upright bars would otherwise be as wide as the page.
   const filled = (56 * categories.length * (isStacked ? 1 : count)) / width;

@@ -101,7 +101,9 @@ function barChart(own, measure, subject) {
     measure,
     own.map((row) => row[measure]),
   );
-  const categories = [...new Set(own.map((row) => row.benchmark))];
+  // Failures are listed above the charts, and must not take the places of those that have a value.
+  const ordered = own.toSorted((a, b) => (a[measure] === null) - (b[measure] === null));
+  const categories = [...new Set(ordered.map((row) => row.benchmark))];
   const series = grouped(own, (row) => row.source).map((of) => {
     const points = new Map(of.map((row) => [row.benchmark, resultPoint(row, measure, units)]));
     return { name: of[0].source, points: categories.map((each) => points.get(each)) };

@@ -13,6 +13,7 @@ export const SERIES = ["project", "suite", "machine", "branch", "settings"];
 const STEP_COLORS = { regressed: "var(--worse)", improved: "var(--good)" };
 // On a tighter axis, plain noise would look like a change.
 const LEAST_MARGIN = 0.06;
+const HOUR_MS = 3_600_000;
 
 /** `rows` are a history's, oldest first, and `steps` are rows of `changes`. */
 export function timeline(rows, steps, { measure: wanted, byCommit }) {
@@ -65,7 +66,7 @@ export function timeline(rows, steps, { measure: wanted, byCommit }) {
           12,
           Math.ceil(commits.length / (width / 95)),
         )
-      : axis("Time (UTC)", { type: "date", showgrid: false }),
+      : axis("Time (UTC)", { type: "date", showgrid: false, range: aroundOneMoment(rows) }),
     yaxis: axis(units.title, {
       tickformat: ",~r",
       range: roomyRange(rows.map((row) => units.of(row[measure]))),
@@ -109,6 +110,13 @@ function stepMark(step, x, before) {
       font: { size: 11, color, weight: 600 },
     },
   };
+}
+
+// plotly would spread a first run's axis over two milliseconds.
+function aroundOneMoment(rows) {
+  if (rows[0].time !== rows.at(-1).time) return undefined;
+  const time = Date.parse(rows[0].time);
+  return [time - HOUR_MS, time + HOUR_MS].map((each) => new Date(each).toISOString());
 }
 
 function roomyRange(values) {

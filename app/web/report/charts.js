@@ -17,7 +17,7 @@ const MOST_DECLARED_ROWS = 10_000;
 export async function resultCharts(source, options, { value, x, bars }) {
   const { columns } = await source.page({ table: options.table, pattern: options.pattern });
   const measures = measureNames(columns);
-  if (!measures.length) return null;
+  if (!measures.length) return footnote("No benchmark has a value that could be drawn.");
   const measure = measures.includes(value) ? value : usualMeasure(columns, measures);
   const summary = await source.page({
     ...options,
@@ -51,7 +51,7 @@ export async function resultCharts(source, options, { value, x, bars }) {
 }
 
 /** The charts that the report declares. The filter applies to those of the chosen table. */
-export function declaredCharts(source, options) {
+export async function declaredCharts(source, options) {
   const draw = async (chart) => {
     const isChosen = chart.table === options.table;
     const page = await source.page({
@@ -65,7 +65,8 @@ export function declaredCharts(source, options) {
       card({ title: chart.title, note }, declaredChart(chart, page.rows), cutNote(page, "rows"))
     );
   };
-  return Promise.all(source.about.charts.map(draw));
+  const cards = (await Promise.all(source.about.charts.map(draw))).filter(Boolean);
+  return cards.length ? cards : footnote("There is nothing to draw.");
 }
 
 // Time, unless that would show no more benchmarks than throughput does.

@@ -12,7 +12,7 @@ import { counted, moment, shortCommit } from "../page/text.js";
 
 export async function runsView() {
   const { items: projects } = await json("projects");
-  const [filters, list] = [slot("toolbar"), slot("card")];
+  const [filters, list] = [slot("toolbar"), slot("card listing")];
   const element = h(
     "div",
     { class: "stack" },
