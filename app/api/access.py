@@ -6,8 +6,9 @@ This is decided for each request, from the address it arrived at, so it holds un
 import ipaddress
 import secrets
 from fnmatch import fnmatchcase
-from urllib.parse import unquote_plus
+from urllib.parse import unquote
 
+import regex
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
 from pydantic import SecretStr
@@ -21,6 +22,7 @@ from parsers.errors import quoted
 _READ_METHODS = ("GET", "HEAD", "OPTIONS")
 _STORE_NOTHING = ("/api/v1/convert", "/api/v1/describe", "/api/v1/compare")
 _QUERY_TOKEN = "benchtable.token"
+_STRAY_TOKEN = regex.compile(r"(?<=token(?:=|%3D))[^&]+", regex.IGNORECASE)
 OPEN_TO_ALL = (
     "anyone who can reach this address could write; set BENCHTABLE_WRITE_TOKEN, or "
     "BENCHTABLE_ALLOW_ANONYMOUS_WRITES=true if that is what you want"
@@ -38,7 +40,7 @@ def guard(app: FastAPI, settings: Settings) -> None:
             allow_headers=["*"],
             expose_headers=[WARNING_HEADER, "Content-Disposition", "Location"],
         )
-    app.add_middleware(_HideToken)
+    app.add_middleware(_HideToken, settings=settings)
 
 
 def is_loopback(host: str) -> bool:
@@ -53,20 +55,32 @@ def is_loopback(host: str) -> bool:
 class _HideToken:
     """Takes `token=` out of the very scope from which the server later writes its access log."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app, self._tokens = app, (settings.read_token, settings.write_token)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if query := scope.get("query_string"):
             kept = []
-            for pair in query.split(b"&"):
-                name, _, value = pair.decode("latin-1").partition("=")
-                if unquote_plus(name).lower() == "token":
-                    scope[_QUERY_TOKEN] = unquote_plus(value)
+            for pair in query.decode("latin-1").split("&"):
+                name, _, value = pair.partition("=")
+                if unquote(name).lower() == "token":
+                    scope[_QUERY_TOKEN] = unquote(value)  # A token has no spaces, so + is itself.
                 else:
-                    kept.append(pair)
-            scope["query_string"] = b"&".join(kept)
+                    kept.append(self._masked(pair))
+            scope["query_string"] = "&".join(kept).encode("latin-1")
+        if path := scope.get("raw_path"):  # Servers differ in which of the two they log.
+            scope["raw_path"] = self._masked(path.decode("latin-1")).encode("latin-1")
+            scope["path"] = self._masked(scope["path"])
         await self._app(scope, receive, send)
+
+    def _masked(self, text: str) -> str:
+        """For slips such as `?last=1?token=` and `&amp;token=`. `where=token=5` must stay."""
+
+        def mask(found: regex.Match[str]) -> str:
+            is_secret = any(_matches(unquote(found[0]), token) for token in self._tokens)
+            return "hidden" if is_secret else found[0]
+
+        return _STRAY_TOKEN.sub(mask, text)
 
 
 class _Access:

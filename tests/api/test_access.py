@@ -153,8 +153,16 @@ def test_no_token_reaches_the_log_of_a_plain_uvicorn():
                 assert statuses(client, "project=p&token=r-secret") == (200, 403)
                 assert statuses(client, "%74oken=w-secret") == (401, 401)
                 assert client.get("/nowhere?token=r-secret").status_code == 404
+                for slip in ("?limit=1?token", "?limit=1&amp;token", "&token", "?access_token"):
+                    assert client.get(f"/api/v1/runs{slip}=r-secret").status_code == 401
+                client.get("/api/v1/history?where=token=5")
         finally:
             server.terminate()
         log = server.stdout.read()
     assert "GET /api/v1/runs?project=p " in log
+    assert "where=token=5" in log
     assert "secret" not in log
+
+
+def test_a_base64_token_works_in_a_url_as_it_is(make_client):
+    assert make_client(read_token="a+b/c=").get("/api/v1/runs?token=a+b/c=").status_code == 200

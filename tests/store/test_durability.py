@@ -21,7 +21,9 @@ def connect(service):
     return httpx.Client(base_url=service.url, trust_env=False, timeout=120)
 
 
-def test_sixteen_clients_at_once_then_kill_9_leave_every_acknowledged_run_whole(database_url):
+def test_sixteen_clients_at_once_then_kill_9_leave_every_acknowledged_run_whole(
+    database_url, make_client
+):
     acknowledged, answers, enough = {}, [], threading.Event()
     files = {}
 
@@ -60,7 +62,7 @@ def test_sixteen_clients_at_once_then_kill_9_leave_every_acknowledged_run_whole(
     assert set(answers) == {201}
     assert len(files) > len(acknowledged)
 
-    with running_service(database_url=database_url) as restarted, connect(restarted) as client:
+    with make_client() as client:
         runs = client.get("/api/v1/runs?project=default&limit=1000").json()["items"]
         assert {run["id"]: run["commit"] for run in runs}.items() >= acknowledged.items()
         rows = column(history(client, project="default", columns="run_id"), "run_id")
