@@ -8,7 +8,7 @@ import scipy
 from app.analysis.estimates import SIGNIFICANCE, Estimates
 from app.analysis.pairing import Pairing
 from app.analysis.readings import Readings
-from app.analysis.rowwise import Floats, Mask, anywhere, last, median
+from app.analysis.rowwise import Mask, anywhere, last, median
 from app.analysis.sides import PARTLY
 from app.analysis.statuses import Status, Verdict
 from app.analysis.strays import ENOUGH_RUNS
@@ -16,6 +16,7 @@ from app.analysis.uncertainty import Basis
 
 # No change of this size passes unless the benchmark's own runs show that it is noise.
 LARGE = float(np.log(1.15))
+_MANY_RUNS = 10
 _MISSING = "gone; for a filtered run, set allow_missing"
 WITHIN_NOISE = "within the noise; more runs a side would tell"
 
@@ -116,7 +117,7 @@ def change_rules(readings: Readings, estimates: Estimates, threshold: float) -> 
         ),
         "large, but too few runs show its noise; use more runs": past & ~sure & far_out,
         "large, and far beyond the swings of the base; use more runs, or a quieter machine": (
-            past & ~sure & (_beyond_the_base(readings) > 2 * LARGE)
+            past & ~sure & _is_beyond_the_base(readings)
         ),
     }
     return [
@@ -128,11 +129,12 @@ def change_rules(readings: Readings, estimates: Estimates, threshold: float) -> 
     ]
 
 
-def _beyond_the_base(readings: Readings) -> Floats:
-    """How much worse the new side is than all base runs but one, which may have been a freak."""
-    costs = readings.base.sample.costs
-    worst = -np.sort(-costs, axis=1)[:, :2]
-    return np.asarray(median(readings.new.sample.costs) - np.fmin.reduce(worst, axis=1))
+def _is_beyond_the_base(readings: Readings) -> Mask:
+    """Far worse than all the base's runs but one, which may have been a freak."""
+    worst = -np.sort(-readings.base.sample.costs, axis=1)[:, :2]
+    excess = median(readings.new.sample.costs) - np.fmin.reduce(worst, axis=1)
+    # The better the noise is known, the more it may excuse.
+    return np.asarray(excess > LARGE * np.where(readings.base.runs < _MANY_RUNS, 2, 3))
 
 
 def _is_past(readings: Readings, threshold: float) -> Mask:

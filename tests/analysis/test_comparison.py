@@ -259,13 +259,15 @@ def test_one_bad_run_among_several_hides_no_regression():
         ((1, 1, 1, 1, 1, 1), (1, 1, 1, 2, 2, 2), "undecided"),
         ((1, 0.4, 1, 1, 0.4, 1, 1, 1), (2,), "undecided"),
         ((1, 2, 1, 1, 2, 1, 1, 1), (2,), "passed"),
+        ((1, 0.5, 0.7) * 4, (1.4,), "passed"),
+        ((1, 0.5, 0.7) * 4, (1.7,), "undecided"),
     ],
 )
 def test_a_large_slowdown_passes_only_where_the_base_has_made_that_swing(before, after, status):
     def runs(factors, first):
         return tuple(suite(first + n, 30, slowed={0: each}) for n, each in enumerate(factors))
 
-    view = compared(runs(before, 0), runs(after, 10))
+    view = compared(runs(before, 0), runs(after, 20))
     assert by_benchmark(view)["BM_work/0"]["verdict"] == "inconclusive"
     assert view.outcome.status == status
 
