@@ -14,6 +14,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from pydantic import SecretStr
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app.analysis.statuses import STATUS_HEADER
 from app.api.downloads import WARNING_HEADER
 from app.api.problems import problem
 from app.settings import Settings
@@ -38,7 +39,7 @@ def guard(app: FastAPI, settings: Settings) -> None:
             allow_origins=settings.cors_origins,
             allow_methods=["*"],
             allow_headers=["*"],
-            expose_headers=[WARNING_HEADER, "Content-Disposition", "Location"],
+            expose_headers=[WARNING_HEADER, "Content-Disposition", "Location", STATUS_HEADER],
         )
     app.add_middleware(_HideToken, settings=settings)
 

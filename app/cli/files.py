@@ -24,7 +24,7 @@ def as_unicode(word: str) -> str:
 def refuse_overwriting(output: Path | None, names: Iterable[str]) -> None:
     """The table must not take the place of a file that it is made from."""
     if output and output.is_file() and any(n != "-" and output.samefile(n) for n in names):
-        raise InputError(f"{output} is also an input, which would be lost; choose another -o")
+        raise InputError(f"{output} is also an input, which would be lost; choose another file")
 
 
 def _load(name: str, most: int) -> bytes:

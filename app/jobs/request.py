@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StrictInt, model_validator
 
+from app.runner.backends.numpy_generators import BIT_GENERATORS
 from app.runner.distributions import DISTRIBUTIONS
 from app.runner.engines import ENGINES, OLD_NAMES
 from app.runner.errors import RunnerError
@@ -38,7 +39,8 @@ def _compiling(text: str) -> str:
 
 
 _Backend = Annotated[str, _one_of(*BACKENDS), Field(json_schema_extra={"enum": [*BACKENDS]})]
-_Engine = Annotated[str, _one_of("all", *(each.name for each in ENGINES), *OLD_NAMES)]
+_ENGINE_NAMES = dict.fromkeys([*(each.name for each in ENGINES), *BIT_GENERATORS, *OLD_NAMES])
+_Engine = Annotated[str, _one_of("all", *_ENGINE_NAMES)]
 _Distribution = Annotated[str, _one_of("all", *(each.name for each in DISTRIBUTIONS))]
 _Lambda = Annotated[float, Field(ge=BOUNDS["lambdas"][1], le=BOUNDS["lambdas"][2])]
 

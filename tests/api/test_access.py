@@ -116,6 +116,7 @@ def test_a_listed_origin_may_read_the_answer_and_its_warnings(make_client):
     headers = client.get("/api/v1/history?token=r-secret", headers={"origin": GRAFANA}).headers
     assert headers["access-control-allow-origin"] == GRAFANA
     assert "Benchtable-Warning, Content-Disposition" in headers["access-control-expose-headers"]
+    assert "Benchtable-Status" in headers["access-control-expose-headers"]
     assert statuses(client, "token=r-secret", origin="https://other.example") == (403, 403)
     assert statuses(make_client(cors_origins="*"), origin=GRAFANA) == (200, 403)
 

@@ -57,3 +57,10 @@ def test_every_option_reaches_the_runner_as_it_was_given(duration):
     arguments = parser.parse_args(request.on_device(7).arguments())
     assert options_from(arguments) == Options(api="device", **options)
     assert arguments.benchmark_out is None
+
+
+def test_a_job_may_name_numpys_own_engines(client):
+    request = {"api": "host-api", "backend": "numpy", "engines": ["pcg64", "philox4_64_10"]}
+    assert (
+        client.post("/api/v1/jobs", json=request).json()["request"]["engines"] == request["engines"]
+    )
