@@ -53,7 +53,7 @@ def test_pages_add_up_to_the_table_with_the_same_options(client):
         "name": "lambda",
         "numeric": True,
         "filled": 2,
-        "choices": [1000, 10],
+        "choices": [1000.5, 10],
     }
 
 

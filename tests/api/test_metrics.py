@@ -35,7 +35,7 @@ def test_each_benchmark_has_its_median_and_a_failure_has_no_value(service):
         "host/xorwow/default/uniform-float": 100e9,
         "host/xorwow/dynamic/uniform-float": 200e9,
         "host/xorwow/default/poisson(lambda=10)": 30e9,
-        "host/xorwow/default/poisson(lambda=1000)": 40e9,
+        "host/xorwow/default/poisson(lambda=1000.5)": 40e9,
         "host/mtgp32/default/uniform-float": 500e9,
     }
     seconds = samples(answer, "benchtable_benchmark_real_time_seconds", "benchmark")

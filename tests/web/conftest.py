@@ -22,7 +22,10 @@ def browser():
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        yield browser.new_context()
+        context = browser.new_context()
+        # The usual 30 seconds are too few for a machine that runs other tests meanwhile.
+        context.set_default_timeout(90_000)
+        yield context
         browser.close()
 
 

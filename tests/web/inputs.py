@@ -32,7 +32,7 @@ RANDOM_NUMBERS = document(
         ),
         measured(generating("xorwow,dynamic,uniform-float"), 200),
         measured(generating("xorwow,default,poisson(lambda=10.000000)"), 30),
-        measured(generating("xorwow,default,poisson(lambda=1000.000000)"), 40),
+        measured(generating("xorwow,default,poisson(lambda=1000.500000)"), 40),
         measured(generating("mtgp32,default,uniform-float"), 500),
         failed(generating("mtgp32,dynamic,uniform-float")),
     ],

@@ -45,6 +45,7 @@ class Tab:
 
     def settle(self):
         """Wait until nothing is loading or being drawn."""
+        self.page.bring_to_front()  # A tab behind another draws once a second.
         self.page.evaluate(_IDLE)
 
     def press(self, name, role="button"):

@@ -19,6 +19,18 @@ SEND = """([type, kind, text]) => {
     const given = { dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true };
     document.body.dispatchEvent(new (type === "drop" ? DragEvent : ClipboardEvent)(type, given));
 }"""
+# Keeps the answers to requests with a word in their URL from the page, until each is released.
+HOLD = """(word) => {
+    const plain = fetch;
+    window.held = [];
+    window.fetch = async (url, options) => {
+        const answer = await plain(url, options);
+        if (!url.includes(word)) return answer;
+        const body = await answer.json();
+        await new Promise((resume) => held.push(() => ((window.fetch = plain), resume())));
+        return { ok: true, json: async () => body };
+    };
+}"""
 
 
 def test_the_start_shows_the_curl_command_and_offers_the_example(tab):
@@ -65,7 +77,7 @@ def test_a_file_can_be_dropped_or_pasted_and_a_bad_one_says_why(tab):
 
 def test_modes_and_lambdas_stay_apart_and_a_failure_is_no_zero(tab, keep):
     tab.visit(f"/runs/{keep(RANDOM_NUMBERS, project='engines')}")
-    cells = {"": "xorwow", "uniform-float": "100", "poisson λ=10": "30", "poisson λ=1000": "40"}
+    cells = {"": "xorwow", "uniform-float": "100", "poisson λ=10": "30", "poisson λ=1000.5": "40"}
     assert tab.table(DEFAULT_MODE)[0] == cells
     assert [row["uniform-float"] for row in tab.table(DYNAMIC_MODE)] == ["200", "failed"]
     assert tab.table("Failures table")[0]["Message"] == "out of memory"
@@ -108,13 +120,36 @@ def test_other_suites_get_a_line_per_family_with_a_gap_where_one_failed(tab, kee
         "fill · int": ([8, 64, 512], [3, None, 5]),
     }
     assert found["fill · int"][1]["x"] == [64]
-    assert tab.series("Throughput of the other benchmarks")[""][0]["x"] == [7]
+    assert tab.series("Throughput (GB/s) of the other benchmarks")[""][0]["x"] == [7]
 
     tab.page.get_by_label("Pattern", exact=True).fill(r"^(?P<verb>copy)/(?P<length>\d+)$")
     tab.press("Try")
     assert [row["length"] for row in tab.table("Pattern table")] == ["512", "8", "64"]
     tab.press("Use it in this view")
     assert "Throughput against length" in tab.text
+
+
+def test_close_arguments_long_names_and_means_are_labelled_as_what_they_are(tab, keep):
+    mean = {"run_type": "aggregate", "aggregate_name": "mean"}
+    rows = [measured(f"f/{n}_mean", 1, run_name=f"f/{n}", **mean) for n in (1000001, 1000009)]
+    rows += [measured(f"{'long_' * 9}{kind}{'_name' * 9}", 1) for kind in ("half", "full")]
+    tab.visit(f"/runs/{keep(document(rows), project='families')}")
+    assert len(set(tab.labels("Throughput (GB/s) of the other benchmarks", ".ytick"))) == 2
+    title = "Throughput against arg_1"
+    assert {"1,000,002", "1,000,008"} <= set(tab.labels(title))
+    assert tab.card(title).locator("header p").inner_text() == "Means."
+
+
+def test_a_slow_answer_never_replaces_a_later_one(tab, keep):
+    tab.visit(f"/runs/{keep(RANDOM_NUMBERS, project='engines')}")
+    tab.page.evaluate(HOLD, "xorwow")
+    tab.page.get_by_role("combobox", name="engine").select_option(label="xorwow")
+    tab.page.wait_for_function("() => window.held.length === 2")
+    tab.choose("engine", "mtgp32")
+    tab.page.evaluate("Promise.all(held.map((release) => release()))")
+    tab.settle()
+    assert {row["engine"] for row in tab.table("results table")} == {"mtgp32"}
+    assert [row[""] for row in tab.table(DEFAULT_MODE)] == ["mtgp32"]
 
 
 def test_the_filter_and_order_reach_charts_downloads_and_whoever_gets_the_address(
@@ -126,8 +161,10 @@ def test_the_filter_and_order_reach_charts_downloads_and_whoever_gets_the_addres
     tab.enter("Condition", "lambda>=10")
     for _ in range(2):
         tab.press("throughput_gigabytes_per_second")
-    assert [row["lambda"] for row in tab.table("results table")] == ["1,000", "10"]
-    assert tab.table(DEFAULT_MODE) == [{"": "xorwow", "poisson λ=10": "30", "poisson λ=1000": "40"}]
+    assert [row["lambda"] for row in tab.table("results table")] == ["1,000.5", "10"]
+    assert tab.table(DEFAULT_MODE) == [
+        {"": "xorwow", "poisson λ=10": "30", "poisson λ=1000.5": "40"}
+    ]
     saved = csv.DictReader(io.StringIO(tab.download("CSV")))
     assert [float(row["throughput_gigabytes_per_second"]) for row in saved] == [40, 30]
 
@@ -156,6 +193,15 @@ def test_every_report_gets_the_chart_that_it_declares_and_a_choice_of_tables(tab
         name, frame = list(report.tables.items())[-1]
         tab.press(f"{name} {len(frame)}")
         assert len(tab.table(f"{name} table")) == min(len(frame), 50)
+
+
+def test_a_reports_chart_follows_the_conditions_on_its_names_and_says_which_it_does_not(tab, keep):
+    text = fixtures.launch("AddCPUKernel", 5) + fixtures.launch("MulCPUKernel", 7)
+    tab.visit(f"/runs/{keep(text, project='reports')}?where=duration_us>6")
+    tab.enter("Condition", "kernel=AddCPUKernel")
+    title = "Launch time of each kernel"
+    assert tab.labels(title, ".ytick") == ["AddCPUKernel"]
+    assert "which is not filtered by duration_us>6." in tab.card(title).inner_text()
 
 
 def test_a_run_of_100000_rows_reaches_the_page_in_small_pieces(tab, keep):

@@ -3,6 +3,9 @@
 import csv
 import io
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 from urllib.parse import urlencode
 
 import pytest
@@ -48,7 +51,7 @@ def test_history_keeps_series_apart_marks_steps_and_leads_to_a_run(tab, days):
     (mark,) = tab.labels("sort", ".annotation-text")
     assert re.fullmatch(rf"{MINUS}(19|20)\.\d% regressed", mark)
     (step,) = tab.table("Step changes table")
-    assert (step["Benchmark"], step["Commit"]) == ("sort", f"c{STEP_AT}")
+    assert (step["Benchmark"], step["Series"], step["Commit"]) == ("sort", "fast", f"c{STEP_AT}")
 
     tab.enter("Search", "sca")
     tab.press("scan", "checkbox")
@@ -73,6 +76,43 @@ def test_times_of_different_trials_are_different_lines(tab, keep):
         "trials 10": [1],
         "trials 20": [2],
     }
+
+
+def test_a_history_opens_on_the_latest_run_and_its_address_goes_on_showing_that(tab, api, keep):
+    def upload(names, time, **metadata):
+        content = document([measured(name, 1) for name in names])
+        return keep(content, project="pinned", time=time, **metadata)
+
+    upload(["other"], "2026-01-01", suite="a", branch="main")
+    whole = upload(["copy", "fill"], "2026-01-02", suite="b")
+    filtered = upload(["copy"], "2026-01-03", suite="b")
+    tab.visit("/history?project=pinned")
+    assert tab.page.url.endswith("#/history?project=pinned&suite=b&branch=")
+    assert tab.series("fill")[""][0]["customdata"] == [whole]
+    tab.choose("Value", "Item rate")
+    assert tab.card("copy").inner_text() == "copy\n\nItem rate is not given for 2 runs."
+    for _ in range(2):
+        tab.page.go_back()
+    assert tab.page.url.endswith("#/nowhere")
+
+    api.patch(f"/api/v1/runs/{filtered}", json={"excluded": True})
+    tab.visit("/runs/latest?project=pinned&excluded=false")
+    assert tab.text.startswith(f"Run {whole} ")
+
+
+def test_the_usual_base_is_never_another_branch_and_the_options_are_at_hand(tab, keep):
+    contents = {"main": ["copy", "fill"], "theirs": ["copy", "fill"], "ours": ["copy"]}
+    base, _, new = (
+        keep(document([measured(name, 1) for name in names]), project="branches", branch=branch)
+        for branch, names in contents.items()
+    )
+    tab.visit(f"/compare?new={new}")
+    assert f"Run {new} against Run {base}" in tab.text
+    assert "went missing" in tab.card("Outcome").inner_text()
+    tab.choose("Missing benchmarks", "Allow")
+    assert "went missing" not in tab.card("Outcome").inner_text()
+    tab.choose("Value", "CPU time")
+    assert {row["Benchmark"]: row["New"] for row in tab.table("Comparison table")}["copy"] == "1 ms"
 
 
 def test_compare_puts_the_worst_first_with_its_interval_and_the_context(tab, api, days):
@@ -114,7 +154,7 @@ def test_a_job_shows_its_progress_and_lands_on_its_run(tab):
         tab.page.get_by_label(label).fill(text)
     tab.page.get_by_role("button", name="Start").click()
     tab.page.get_by_role("progressbar").wait_for()
-    tab.page.wait_for_url(re.compile(r"#/runs/\d+"), timeout=90_000)
+    tab.page.wait_for_url(re.compile(r"#/runs/\d+"))
     tab.settle()
     (row,) = tab.table("Heat map host API · default mode")
     assert list(row) == ["", "uniform-float", "normal-float"]
@@ -141,10 +181,10 @@ def test_names_that_hold_markup_stay_text_in_every_view(tab, keep):
     tab.page.set_viewport_size({"width": 1600, "height": 900})
     project = urlencode({"project": MARKUP})
     for address, title, label in [
-        (f"/runs/{new}", "Throughput of the other benchmarks", f"1{MARKUP}"),
+        (f"/runs/{new}", "Throughput (GB/s) of the other benchmarks", f"1{MARKUP}"),
         (
             f"/runs/{new}?{urlencode({'value': MARKUP})}",
-            f"{MARKUP} of the other benchmarks",
+            f"{MARKUP} (user counter) of the other benchmarks",
             f"{MARKUP} (user counter)",
         ),
         (f"/compare?base={base}&new={new}", "Changes in throughput", f"1{MARKUP}"),
@@ -182,6 +222,22 @@ def test_the_keyboard_keeps_its_place_and_charts_follow_the_theme_and_width(tab,
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 380
     tab.press("Light theme")
     assert line.evaluate("line => line.style.stroke") == light
+
+
+def test_a_page_on_another_port_can_neither_read_nor_write(browser, api, tmp_path):
+    attempts = """async ([url, body]) => {
+        await fetch(`${url}?project=foreign`, { method: "POST", mode: "no-cors", body });
+        return fetch(url).then((answer) => answer.text(), () => "refused");
+    }"""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as other, browser.new_page() as page:
+        Thread(target=other.serve_forever, daemon=True).start()
+        page.goto(f"http://127.0.0.1:{other.server_port}/")
+        other.shutdown()
+        with page.expect_response(lambda answer: answer.request.method == "POST") as write:
+            read = page.evaluate(attempts, [str(api.base_url.join("/api/v1/runs")), FAMILIES])
+        assert (read, write.value.status) == ("refused", 403)
+    assert api.get("/api/v1/runs?project=foreign").json()["items"] == []
 
 
 def test_tokens_are_asked_for_when_needed_and_never_enter_a_url(new_tab):

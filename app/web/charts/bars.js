@@ -3,7 +3,7 @@
 import { footnote } from "../page/notices.js";
 import { number, shortened } from "../page/text.js";
 import { FAILED, FAILED_MARKER, MOST_BAR_SERIES, barStyle, legend } from "./legend.js";
-import { axis, inert, plot, tooltip } from "./plot.js";
+import { IN_FULL, axis, inert, plot, tooltip } from "./plot.js";
 
 /** In a window up to this width, names do not fit under upright bars. */
 export const NARROW = 700;
@@ -38,7 +38,7 @@ export function bars(chart) {
     }),
   });
   const cuts = [
-    [categories, chart.categories, "groups"],
+    [categories, chart.categories, series.length > 1 ? "groups" : "bars"],
     [series, chart.series, "series"],
   ].filter(([drawn, all]) => drawn.length < all.length);
   return [
@@ -60,7 +60,10 @@ export function bars(chart) {
 export function categoryAxis(title, names, letters, step = 1) {
   const labels = names.some((name) => name.length > letters) ? withoutSharedParts(names) : names;
   const tickvals = [...names.keys()].filter((place) => place % step === 0);
-  const ticktext = tickvals.map((place) => inert(shortened(labels[place], letters)));
+  // Two names that read the same would pass for one, so the cut goes where it merges the fewest.
+  const [ticktext] = [0.5, 0.15, 0.85]
+    .map((tail) => tickvals.map((place) => inert(shortened(labels[place], letters, tail))))
+    .sort((a, b) => new Set(b).size - new Set(a).size);
   return axis(title, { tickvals, ticktext, showgrid: false, zeroline: false });
 }
 
@@ -123,7 +126,7 @@ function layout(
   count,
   width,
 ) {
-  const values = axis(valueTitle, { rangemode: "tozero", tickformat: ",~r" });
+  const values = axis(valueTitle, { rangemode: "tozero", tickformat: IN_FULL });
   const step = Math.ceil(categories.length / (width / 22));
   const across = {
     ...categoryAxis(categoryTitle, categories, 28, step),

@@ -3,7 +3,7 @@
 import { number } from "../page/text.js";
 import { NARROW, bars } from "./bars.js";
 import { lines } from "./lines.js";
-import { axis } from "./plot.js";
+import { IN_FULL, axis } from "./plot.js";
 import { grouped } from "./series.js";
 
 const FEW = 4;
@@ -28,8 +28,8 @@ export function declaredChart(chart, rows) {
   );
   if (chart.kind === "lines") {
     const layout = () => ({
-      xaxis: axis(chart.x_title, { tickformat: ",~r" }),
-      yaxis: axis(chart.y_title, { tickformat: ",~r", rangemode: "tozero" }),
+      xaxis: axis(chart.x_title, { tickformat: IN_FULL }),
+      yaxis: axis(chart.y_title, { tickformat: IN_FULL, rangemode: "tozero" }),
     });
     return lines({ label: chart.title, series, layout });
   }

@@ -4,7 +4,7 @@ import { change } from "../page/address.js";
 import { card, choice } from "../page/controls.js";
 import { NARROW, bars } from "./bars.js";
 import { distributionName, heatMap, variants } from "./heat-map.js";
-import { resultPoint, scale } from "./measures.js";
+import { pointNote, resultPoint, scale, statisticNote } from "./measures.js";
 import { cells, grouped, named, withNamesake } from "./series.js";
 
 const MOST_CHOICES = 100;
@@ -13,20 +13,13 @@ const SIDES = {
   engine: { of: (row) => row.engine, across: distributionName, title: "Distribution" },
 };
 
-export const SPREAD_NOTE =
-  "Medians. A whisker is the spread of the repetitions: their standard deviation over their mean.";
-
 /** `slice` is `distribution:NAME` or `engine:NAME`: what the bars are about. */
 export function engineCharts(summary, keys, measure, slice, tools) {
   const rows = summary.map(withNamesake);
-  const title = `${
-    scale(
-      measure,
-      rows.map((row) => row[measure]),
-    ).title
-  } by engine and distribution`;
+  const values = rows.map((row) => row[measure]);
+  const title = `${scale(measure, values).title} by engine and distribution`;
   return [
-    card({ title, tools }, heatMap(rows, keys, measure)),
+    card({ title, note: statisticNote(rows), tools }, heatMap(rows, keys, measure)),
     barCard(rows, keys, measure, slice),
   ];
 }
@@ -60,9 +53,7 @@ function barCard(rows, keys, measure, slice) {
   return card(
     {
       title,
-      note: own.some((row) => row.spread !== null)
-        ? SPREAD_NOTE
-        : "Without repetitions there is no spread to show.",
+      note: pointNote(own),
       tools: choice("Bars of", options, id, (value) => change({ bars: value })),
     },
     bars({

@@ -3,9 +3,8 @@
 import { card } from "../page/controls.js";
 import { number } from "../page/text.js";
 import { bars } from "./bars.js";
-import { SPREAD_NOTE } from "./engines.js";
 import { fittingAxis, lines } from "./lines.js";
-import { measureTitle, resultPoint, scale } from "./measures.js";
+import { measureTitle, pointNote, resultPoint, scale } from "./measures.js";
 import { cells, grouped, named, varying } from "./series.js";
 
 /** The columns that could be the x axis. `keys` are those that the names gave. */
@@ -29,10 +28,9 @@ export function familyCharts(rows, keys, measure, wanted, tools) {
   const charts = [...byArgument].map(([x, found]) => lineChart(found, keys, x, measure));
   if (rest.length)
     charts.push(barChart(rest, measure, charts.length ? "the other benchmarks" : "each benchmark"));
-  return charts.map(({ title, own, content }, index) => {
-    const note = own.some((row) => row.spread !== null) && SPREAD_NOTE;
-    return card({ title, note, tools: index === 0 && tools }, content);
-  });
+  return charts.map(({ title, own, content }, index) =>
+    card({ title, note: pointNote(own), tools: index === 0 && tools }, content),
+  );
 }
 
 function distinctNumbers(rows, key) {
@@ -108,7 +106,8 @@ function barChart(own, measure, subject) {
     const points = new Map(of.map((row) => [row.benchmark, resultPoint(row, measure, units)]));
     return { name: of[0].source, points: categories.map((each) => points.get(each)) };
   });
-  const title = `${measureTitle(measure)} of ${subject}`;
+  // The axis of a long chart is screens away from its first bars.
+  const title = `${units.title} of ${subject}`;
   return {
     title,
     own,

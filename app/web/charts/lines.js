@@ -3,7 +3,7 @@
 import { footnote } from "../page/notices.js";
 import { number } from "../page/text.js";
 import { FAILED, FAILED_MARKER, MOST_LINES, legend, lineStyle } from "./legend.js";
-import { axis, plot, tooltip } from "./plot.js";
+import { IN_FULL, axis, plot, tooltip } from "./plot.js";
 
 const MOST_MARKERS = 150;
 const EXCLUDED = { name: "excluded", color: "var(--muted)", sign: "○" };
@@ -48,12 +48,12 @@ export function fittingAxis(title, values) {
   const given = values.filter((value) => value !== null);
   const [least, most] = [Math.min(...given), Math.max(...given)];
   if (!(least > 0 && most / least >= 30))
-    return axis(title, { tickformat: ",~r", rangemode: "tozero" });
+    return axis(title, { tickformat: IN_FULL, rangemode: "tozero" });
   const dtick = most / least < 500 ? "D2" : Math.ceil(Math.log10(most / least) / 8);
   return axis(`${title}, log scale`, {
     type: "log",
     dtick,
-    tickformat: ",~r",
+    tickformat: IN_FULL,
     minorloglabels: "complete",
   });
 }

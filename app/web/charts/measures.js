@@ -1,5 +1,6 @@
 // The columns of `results` that can be drawn, with their units.
 
+import { footnote } from "../page/notices.js";
 import { counted, number, percent } from "../page/text.js";
 
 export const THROUGHPUT = "throughput_gigabytes_per_second";
@@ -24,6 +25,12 @@ export const MEASURES = new Map([
   [TIME, { title: "Real time", units: TIME_UNITS, isTime: true }],
   ["cpu_time_ns", { title: "CPU time", units: TIME_UNITS, isTime: true }],
 ]);
+
+/** For a list in which no choice leaves it to the service. */
+export const MEASURE_OPTIONS = [
+  ["", "Automatic"],
+  ...[...MEASURES].map(([column, { title }]) => [column, title]),
+];
 
 /** A user counter has no known unit. */
 export function measureTitle(column) {
@@ -62,6 +69,25 @@ export function reading(row, column) {
     (row.count ? `${row.aggregate} of ${counted(row.count, "repetition")}` : row.aggregate);
   const spread = typeof row.spread === "number" && `spread ${percent(row.spread)}`;
   return [quantity(column, row[column]), origin, spread].filter(Boolean).join(", ");
+}
+
+/** Which statistic the marks of these summary rows are. Empty for single measurements. */
+export function statisticNote(rows) {
+  const has = (statistic) => rows.some((row) => row.aggregate === statistic);
+  const means = has("median") ? "Medians, or means where a tooltip says so." : "Means.";
+  return has("mean") ? means : has("median") ? "Medians." : "";
+}
+
+/** Likewise, for a chart of `resultPoint`s. */
+export function pointNote(rows) {
+  const whiskers = " A whisker is the spread of the repetitions: about one standard deviation.";
+  return statisticNote(rows) + (rows.some((row) => row.spread !== null) ? whiskers : "");
+}
+
+/** Says how many rows ran but lack the measure, since a chart can only leave them out. */
+export function lackingNote(rows, column, noun) {
+  const count = rows.filter((row) => row.status === "ok" && row[column] === null).length;
+  return count > 0 && footnote(`${measureTitle(column)} is not given for ${counted(count, noun)}.`);
 }
 
 /** A summary row as a point of a bar or line chart. */

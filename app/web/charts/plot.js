@@ -10,6 +10,10 @@ const CONFIG = {
   showTips: false,
   doubleClick: "reset",
 };
+
+/** A tick format. With d3's usual six digits, 1,000,001 and 1,000,002 would read the same. */
+export const IN_FULL = ",.12~r";
+
 const AXIS = {
   automargin: true,
   gridcolor: "var(--grid)",

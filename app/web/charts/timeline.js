@@ -4,8 +4,8 @@ import { href } from "../page/address.js";
 import { moment, shortCommit, signedPercent } from "../page/text.js";
 import { categoryAxis } from "./bars.js";
 import { lines } from "./lines.js";
-import { MEASURES, reading, scale } from "./measures.js";
-import { axis, inert } from "./plot.js";
+import { MEASURES, lackingNote, reading, scale } from "./measures.js";
+import { IN_FULL, axis, inert } from "./plot.js";
 import { cells, grouped, named, varying } from "./series.js";
 
 export const SERIES = ["project", "suite", "machine", "branch", "settings"];
@@ -68,20 +68,19 @@ export function timeline(rows, steps, { measure: wanted, byCommit }) {
         )
       : axis("Time (UTC)", { type: "date", showgrid: false, range: aroundOneMoment(rows) }),
     yaxis: axis(units.title, {
-      tickformat: ",~r",
+      tickformat: IN_FULL,
       range: roomyRange(rows.map((row) => units.of(row[measure]))),
     }),
     annotations: marks.map(({ label }) => label),
     shapes: marks.map(({ shape }) => shape),
   });
   const onPoint = (id) => (location.hash = href(`/runs/${id}`));
-  return lines({
-    label: `${units.title} of ${rows[0].benchmark}`,
-    series,
-    layout,
-    height: 280,
-    onPoint,
-  });
+  const label = `${units.title} of ${rows[0].benchmark}`;
+  return [
+    rows.some((row) => row[measure] !== null || row.status !== "ok") &&
+      lines({ label, series, layout, height: 280, onPoint }),
+    lackingNote(rows, measure, "run"),
+  ];
 }
 
 // The step search chooses in the same way.

@@ -25,6 +25,21 @@ export function picked(query, names) {
 
 /** Set some parameters of the current view. `null` removes one. */
 export function change(parameters) {
+  location.hash = changed(parameters);
+}
+
+/**
+ * Write the defaults that a promise gives into the address, so that it still shows the same after
+ * the next upload. Nothing happens if the user has moved on, and Back passes over the old address.
+ */
+export async function pin(defaults) {
+  const asked = location.hash;
+  const parameters = await defaults;
+  if (parameters && location.hash === asked) location.replace(changed(parameters));
+  return parameters;
+}
+
+function changed(parameters) {
   const { path, query } = current();
-  location.hash = href(path, { ...picked(query, [...query.keys()]), ...parameters });
+  return href(path, { ...picked(query, [...query.keys()]), ...parameters });
 }

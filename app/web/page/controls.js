@@ -18,7 +18,7 @@ export function card({ title, note, tools, className = "" }, ...content) {
     { class: `card ${className}`, "aria-label": title },
     h(
       "header",
-      h("div", h("h2", title), note && h("p", { class: "muted" }, note)),
+      h("div", h("h2", title), Boolean(note) && h("p", { class: "muted" }, note)),
       tools && h("div", { class: "row" }, tools),
     ),
     content,

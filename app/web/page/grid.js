@@ -2,13 +2,13 @@
 
 import { change } from "./address.js";
 import { h } from "./dom.js";
-import { number } from "./text.js";
+import { exact, number } from "./text.js";
 
 export const PAGE_ROWS = 50;
 
 /**
- * A table of row objects. A column is `{ name, title, numeric, wraps, cell(row) }`, where only
- * `name` is needed. With `onSort`, a heading sorts upward, then downward, then not at all.
+ * A table of row objects. A column is `{ name, title, numeric, isExact, wraps, cell(row) }`,
+ * where only `name` is needed. With `onSort`, a heading sorts upward, downward, then not at all.
  */
 export function grid(label, columns, rows, { sort, onSort, rowClass } = {}) {
   const head = (column) => {
@@ -74,7 +74,8 @@ export function pager(offset, total) {
 
 function cell(column, row) {
   const value = row[column.name] ?? null;
-  const plain = typeof value === "number" ? number(value) : value !== null && String(value);
+  const digits = column.isExact ? exact : number;
+  const plain = typeof value === "number" ? digits(value) : value !== null && String(value);
   const kind = column.numeric ? "numeric" : column.wraps && "wraps";
   // The exact value, for one that is rounded or cut.
   const title = value !== null && (typeof value === "number" || value.length > 40) && String(value);

@@ -3,16 +3,11 @@
 import { change } from "./address.js";
 import { choice } from "./controls.js";
 
-export const RUN_FILTERS = [
-  "project",
-  "suite",
-  "machine",
-  "branch",
-  "commit",
-  "tag",
-  "since",
-  "until",
-];
+// These come only from the address, but must be seen to be in force.
+const UNLISTED = ["commit", "tag", "since", "until", "excluded"];
+
+export const RUN_FILTERS = ["project", "suite", "machine", "branch", ...UNLISTED];
+export const MAIN_BRANCHES = ["main", "master"];
 
 const LISTS = [
   ["suite", "Suite", "suites"],
@@ -45,9 +40,6 @@ export function runFilters(projects, filters, dependents) {
         [],
       ),
     ),
-    // These come only from the address, but must be seen to be in force.
-    ["commit", "tag", "since", "until"]
-      .filter((name) => filters[name].some(Boolean))
-      .map((name) => list(name, name, [], [])),
+    UNLISTED.filter((name) => filters[name].some(Boolean)).map((name) => list(name, name, [], [])),
   ];
 }

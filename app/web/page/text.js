@@ -13,6 +13,11 @@ export function number(value) {
   return isExtreme ? value.toExponential(3) : USUAL.format(value);
 }
 
+/** For a number that names something, such as a lambda: rounded, it would name another. */
+export function exact(value) {
+  return value.toLocaleString("en-US", { maximumSignificantDigits: 17 });
+}
+
 export function percent(fraction) {
   return `${(fraction * 100).toFixed(1)}%`;
 }
@@ -35,12 +40,13 @@ export function shortCommit(commit) {
   return /^[0-9a-f]{12,}$/.test(commit) ? commit.slice(0, 8) : commit;
 }
 
-/** Cut in the middle, since names differ at both ends. */
-export function shortened(text, length) {
+/** Cut inside, since names differ at both ends. `tailShare` of the letters come from the end. */
+export function shortened(text, length, tailShare) {
   const letters = [...text];
   if (letters.length <= length) return text;
-  const tail = Math.floor((length - 1) / 2);
-  return `${letters.slice(0, length - 1 - tail).join("")}…${letters.slice(-tail).join("")}`;
+  const head = length - 1 - Math.floor((length - 1) * tailShare);
+  letters.splice(head, letters.length - length + 1, "…");
+  return letters.join("");
 }
 
 export function sentence(text) {

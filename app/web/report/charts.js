@@ -3,11 +3,11 @@
 import { declaredChart } from "../charts/declared.js";
 import { engineCharts } from "../charts/engines.js";
 import { familyCharts, numericArguments } from "../charts/families.js";
-import { THROUGHPUT, TIME, measureTitle } from "../charts/measures.js";
+import { THROUGHPUT, TIME, lackingNote, measureTitle } from "../charts/measures.js";
 import { change } from "../page/address.js";
 import { card, choice } from "../page/controls.js";
 import { footnote } from "../page/notices.js";
-import { counted, number } from "../page/text.js";
+import { number } from "../page/text.js";
 import { keyNames, measureNames } from "./columns.js";
 
 const MOST_BENCHMARKS = 3000;
@@ -39,27 +39,26 @@ export async function resultCharts(source, options, { value, x, bars }) {
     choice("Against", [["", "What varies most"], ...axes], x ?? "", (each) =>
       change({ x: each || null }),
     );
-  const lacking = summary.rows.filter((row) => row.status === "ok" && row[measure] === null).length;
   return [
     cutNote(summary, "benchmarks"),
-    lacking > 0 &&
-      footnote(`${measureTitle(measure)} is not given for ${counted(lacking, "benchmark")}.`),
+    lackingNote(summary.rows, measure, "benchmark"),
     random.length > 0 && engineCharts(random, keys, measure, bars, measureChoice),
     others.length > 0 &&
       familyCharts(others, keys, measure, x, [axisChoice, !random.length && measureChoice]),
   ];
 }
 
-/** The charts that the report declares. The filter applies to those of the chosen table. */
+/** The charts that the report declares. */
 export async function declaredCharts(source, options) {
   const draw = async (chart) => {
-    const isChosen = chart.table === options.table;
-    const page = await source.page({
-      table: chart.table,
-      where: isChosen ? options.where : [],
-      limit: MOST_DECLARED_ROWS,
-    });
-    const note = `From the table ${chart.table}${options.where.length && !isChosen ? ", which is not filtered" : ""}.`;
+    // Another table's numbers mean something else, but what names a bar or a line does not.
+    const isNaming = (condition) =>
+      [chart.x, chart.split_by].includes(/^(.*?)\s*!?[=~]/.exec(condition)?.[1]);
+    const where = options.where.filter((each) => chart.table === options.table || isNaming(each));
+    const page = await source.page({ table: chart.table, where, limit: MOST_DECLARED_ROWS });
+    const unused = options.where.filter((each) => !where.includes(each)).join(" or ");
+    const caveat = unused && `, which is not filtered by ${unused}`;
+    const note = `From the table ${chart.table}${caveat}.`;
     return (
       page.total > 0 &&
       card({ title: chart.title, note }, declaredChart(chart, page.rows), cutNote(page, "rows"))

@@ -30,6 +30,12 @@ export function keyNames(columns) {
   return names.slice(0, Math.max(names.indexOf("name"), 0));
 }
 
+/** Marks the keys for `grid`, which must not round them. */
+export function withExactKeys(columns) {
+  const keys = keyNames(columns);
+  return columns.map((column) => ({ ...column, isExact: keys.includes(column.name) }));
+}
+
 /** The measures and user counters that have a value. */
 export function measureNames(columns) {
   const filled = columns
@@ -56,5 +62,5 @@ export function readingOrder({ columns, total }) {
     ...measureNames(columns).filter((name) => !name.endsWith("_time_ns")),
   ];
   const rank = ({ name }) => (first.includes(name) ? first.indexOf(name) : first.length);
-  return columns.toSorted((a, b) => rank(a) - rank(b));
+  return withExactKeys(columns).toSorted((a, b) => rank(a) - rank(b));
 }

@@ -7,7 +7,7 @@ import { grid } from "../page/grid.js";
 import { warnings } from "../page/notices.js";
 import { attempt } from "../page/slot.js";
 import { counted } from "../page/text.js";
-import { RESULTS, keyNames } from "./columns.js";
+import { RESULTS, withExactKeys } from "./columns.js";
 
 const SAMPLE_ROWS = 6;
 
@@ -52,8 +52,9 @@ async function trial(source, pattern) {
   });
   const status = h("p", { role: "status" }, `It matches ${counted(page.total, "benchmark")}.`);
   if (!page.total) return [status];
-  const shown = [...keyNames(page.columns), "name"];
-  const columns = page.columns.filter(({ name, filled }) => filled && shown.includes(name));
+  const columns = withExactKeys(page.columns).filter(
+    ({ name, filled, isExact }) => filled && (isExact || name === "name"),
+  );
   const notes = warnings(
     page.warnings.filter((warning) => !source.about.warnings.includes(warning)),
   );

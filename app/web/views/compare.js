@@ -1,17 +1,23 @@
 // Compare: choose two runs.
 
-import { change, href } from "../page/address.js";
+import { MEASURE_OPTIONS } from "../charts/measures.js";
+import { change, pin } from "../page/address.js";
 import { json, table } from "../page/api.js";
 import { choice, heading, textBox } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { pageOffset } from "../page/grid.js";
 import { empty } from "../page/notices.js";
+import { MAIN_BRANCHES } from "../page/run-filters.js";
 import { slot } from "../page/slot.js";
 import { moment, shortCommit } from "../page/text.js";
 import { comparison } from "./comparison.js";
 import { noRuns, runLink } from "./runs.js";
 
 const LISTED_RUNS = 300;
+const MISSING = [
+  ["", "Fail"],
+  ["true", "Allow"],
+];
 
 export async function compareView() {
   const { items: runs } = await json("runs", { limit: LISTED_RUNS });
@@ -37,11 +43,13 @@ export async function compareView() {
       base,
       new: newer || String(runs[0].id),
       threshold: query.get("threshold") ?? "5%",
+      value: query.get("value"),
+      allow_missing: query.get("allow_missing"),
     };
     const listing = { verdict: query.get("verdict"), offset: pageOffset(query) };
     controls.show(options, () => sideChoices(runs, options));
     result.show([options, listing], async () => {
-      if (!base) return chooseBase(options, element);
+      if (!base) return (await pin(usualSides(options.new))) ? null : noBase(options.new);
       const key = JSON.stringify(options);
       if (judged.key !== key) judged = { key, tables: judge(options) };
       return comparison(await judged.tables, options, listing);
@@ -58,30 +66,27 @@ function judge(options) {
   );
 }
 
-// The run before it, of the same suite on the same machine. The address then names both for good.
-async function chooseBase(options, view) {
-  const asked = location.hash;
-  const { id, project, suite, machine, time } = await json(
-    `runs/${encodeURIComponent(options.new.split(",")[0])}`,
-  );
+// Another pull request's run would bring its own changes into the comparison.
+async function usualSides(ids) {
+  const run = await json(`runs/${encodeURIComponent(ids.split(",")[0])}`);
   const { items } = await json("runs", {
-    project,
-    suite,
-    machine,
+    project: run.project,
+    suite: run.suite,
+    machine: run.machine,
+    branch: run.branch && [run.branch, ...MAIN_BRANCHES],
     excluded: false,
-    after: `${time}_${id}`,
+    after: `${run.time}_${run.id}`,
     limit: 1,
   });
-  if (!items.length)
-    return empty(
-      "Choose a base run",
-      "No earlier run has the same project, suite and machine as ",
-      runLink(id),
-      ".",
-    );
-  if (view.isConnected && location.hash === asked)
-    location.replace(href("/compare", { ...options, base: items[0].id }));
-  return null;
+  return items.length > 0 && { base: items[0].id, new: ids };
+}
+
+function noBase(ids) {
+  return empty(
+    "Choose a base run",
+    runLink(ids.split(",")[0]),
+    " has no earlier run of its project, suite and machine, on its own branch or the main one.",
+  );
 }
 
 function sideChoices(runs, options) {
@@ -119,6 +124,10 @@ function sideChoices(runs, options) {
     choice("New", runs.map(described), options.new, (id) => set({ new: id })),
     textBox("Threshold", { value: options.threshold, size: 5 }, (threshold) =>
       set({ threshold: threshold || null }),
+    ),
+    choice("Value", MEASURE_OPTIONS, options.value ?? "", (value) => set({ value: value || null })),
+    choice("Missing benchmarks", MISSING, options.allow_missing ?? "", (each) =>
+      set({ allow_missing: each || null }),
     ),
   ];
 }

@@ -1,21 +1,23 @@
 // History: chosen benchmarks over their runs, and the steps in all of them.
 
-import { MEASURES, measureTitle } from "../charts/measures.js";
+import { MEASURES, MEASURE_OPTIONS } from "../charts/measures.js";
 import { timeline } from "../charts/timeline.js";
-import { change, href, picked } from "../page/address.js";
+import { change, href, picked, pin } from "../page/address.js";
 import { json, oneOf, request, table } from "../page/api.js";
 import { card, choice, heading, segments } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { downloads } from "../page/downloads.js";
 import { pageOffset } from "../page/grid.js";
 import { empty, warnings } from "../page/notices.js";
-import { RUN_FILTERS, runFilters } from "../page/run-filters.js";
+import { MAIN_BRANCHES, RUN_FILTERS, runFilters } from "../page/run-filters.js";
 import { slot } from "../page/slot.js";
 import { MOST_BENCHMARKS, benchmarkPicker } from "./benchmark-picker.js";
 import { noRuns } from "./runs.js";
 import { bySeverity, stepsCard } from "./steps.js";
 
 const USUAL_BENCHMARKS = 4;
+// More than the last one, which may have been filtered or cut short.
+const RUNS_TO_LIST = 5;
 const LASTS = ["30", "100", "300", "1000"];
 
 export async function historyView() {
@@ -25,7 +27,6 @@ export async function historyView() {
       title: "History",
       element: h("div", { class: "stack" }, heading("History"), noRuns()),
     };
-  const [latest] = (await json("runs", { limit: 1 })).items;
   const [controls, charts, steps] = [slot("toolbar"), slot("stack"), slot()];
   const listLink = h("a", { class: "button" }, "List these runs");
   const picker = benchmarkPicker();
@@ -40,7 +41,9 @@ export async function historyView() {
   let survey = {};
 
   function update(query) {
-    const filters = withDefaults(picked(query, RUN_FILTERS), projects, latest);
+    const filters = picked(query, RUN_FILTERS);
+    if (!["project", "suite", "branch"].every((name) => query.has(name)))
+      return charts.show(location.hash, () => pin(defaults(filters)).then(() => null));
     const runs = { ...filters, last: query.get("last") ?? LASTS[1] };
     const measure = MEASURES.has(query.get("value")) ? query.get("value") : null;
     const byCommit = query.get("x") === "commit";
@@ -60,12 +63,7 @@ export async function historyView() {
         runs.last,
         (last) => change({ last, page: null }),
       ),
-      choice(
-        "Value",
-        [["", "Automatic"], ...[...MEASURES.keys()].map((each) => [each, measureTitle(each)])],
-        measure ?? "",
-        (value) => change({ value: value || null }),
-      ),
+      choice("Value", MEASURE_OPTIONS, measure ?? "", (value) => change({ value: value || null })),
       segments(
         "Axis",
         [
@@ -80,28 +78,31 @@ export async function historyView() {
     charts.show([key, wanted, byCommit], async () =>
       timelines(runs, await chosen(), found, { measure, byCommit }),
     );
-    steps.show([key, pageOffset(query)], async () => stepsCard(await found, pageOffset(query)));
+    steps.show([key, pageOffset(query)], async () =>
+      stepsCard(await found, { ...runs, value: measure }, pageOffset(query)),
+    );
   }
   return { title: "History", element, update };
 }
 
-// An absent filter takes a sensible value. An empty one means all.
-function withDefaults(filters, projects, latest) {
-  const project = filters.project.length ? filters.project : [latest.project];
-  const { suites = [], branches = [] } = projects.find(({ name }) => name === project[0]) ?? {};
-  return {
-    ...filters,
-    project,
-    suite: filters.suite.length ? filters.suite : suites.slice(0, 1),
-    branch: filters.branch.length
-      ? filters.branch
-      : branches.filter((name) => ["main", "master"].includes(name)).slice(0, 1),
-  };
+// An absent filter follows the latest run, on its main branch. An empty one means all.
+async function defaults(filters) {
+  // The parts of the view will show any error.
+  const latest = (more) =>
+    json("runs", { ...filters, ...more, limit: 1 }).then(
+      ({ items }) => items[0],
+      () => null,
+    );
+  const given = (name) => filters[name].length > 0 && filters[name];
+  const run = filters.project.includes("") ? null : await latest();
+  const [project, suite] = ["project", "suite"].map((name) => given(name) || (run?.[name] ?? ""));
+  const main = async () => (await latest({ project, suite, branch: MAIN_BRANCHES }))?.branch;
+  return { project, suite, branch: given("branch") || ((run && (await main())) ?? "") };
 }
 
 /** Promises of the benchmarks' `names`, the steps `found`, and the `usual` ones to draw. */
 function surveyed(runs, value) {
-  const listed = table("history", { ...runs, last: 1, columns: "benchmark" });
+  const listed = table("history", { ...runs, last: RUNS_TO_LIST, columns: "benchmark" });
   const names = listed.then(({ rows }) => [...new Set(rows.map((row) => row.benchmark))]);
   const found = table("changes", { ...runs, value });
   const usual = Promise.all([stepsOrNone(found), names.catch(() => [])]).then(([steps, all]) =>

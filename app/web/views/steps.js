@@ -1,7 +1,7 @@
 // The history's step changes, as a table.
 
 import { quantity } from "../charts/measures.js";
-import { named, varying } from "../charts/series.js";
+import { named } from "../charts/series.js";
 import { SERIES } from "../charts/timeline.js";
 import { change, href } from "../page/address.js";
 import { card } from "../page/controls.js";
@@ -18,8 +18,11 @@ export function bySeverity(steps) {
   return steps.toSorted((a, b) => isWorse(b) - isWorse(a) || size(b) - size(a));
 }
 
-export function stepsCard({ rows, warnings }, offset) {
-  const apart = varying(rows, SERIES);
+/** `asked` has the run filters and the `value` with which the steps were found. */
+export function stepsCard({ rows, warnings }, asked, offset) {
+  // Even a lone step must say whose it is.
+  const apart = SERIES.filter((name) => asked[name]?.filter(Boolean).length !== 1);
+  const series = (step) => named(step, apart);
   const draw = (step) => {
     const onclick = () => {
       change({ benchmark: step.benchmark });
@@ -37,13 +40,12 @@ export function stepsCard({ rows, warnings }, offset) {
     numeric: true,
     cell: (step) => quantity(step.measure, step[name]),
   });
-  const comparison = (step) => href("/compare", { base: step.previous_run_id, new: step.run_id });
+  const comparison = (step) =>
+    href("/compare", { base: step.previous_run_id, new: step.run_id, value: asked.value });
   const columns = [
     { name: "verdict", title: "Verdict", cell: (step) => pill(step.verdict) },
     { name: "benchmark", title: "Benchmark", cell: draw },
-    ...(apart.length
-      ? [{ name: "series", title: "Series", cell: (step) => named(step, apart) }]
-      : []),
+    ...(rows.some(series) ? [{ name: "series", title: "Series", wraps: true, cell: series }] : []),
     { name: "change", title: "Change", numeric: true, cell: (step) => signedPercent(step.change) },
     level("before", "Before"),
     level("after", "After"),
