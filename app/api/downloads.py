@@ -31,7 +31,8 @@ TABLE_RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 # Together these stay under the 4 KiB that proxies commonly allow for a response's headers.
 _MAX_WARNINGS, _MAX_WARNING_LENGTH, _MAX_NAME_LENGTH = 8, 380, 60
-_PLAIN = string.punctuation.replace("%", "") + " "
+# Clients join repeated headers with commas.
+_PLAIN = string.punctuation.replace("%", "").replace(",", "") + " "
 _NOT_IN_FILE_NAME = regex.compile(r"[^\w.+-]+")
 _EXTENSIONS = regex.compile(r"(?:\.(?:json|csv|tsv|txt|log|out|gz))+$", regex.IGNORECASE)
 

@@ -81,11 +81,13 @@ def test_a_download_is_named_after_its_file(client, name, format_, offered):
 
 
 def test_warnings_are_escaped_and_capped_headers(client):
-    patterns = [f"(?P<x>ö%{n}\r\n)" for n in range(20)]
+    patterns = [f"(?P<x>ö,%{n}\r\n)" for n in range(20)]
     response = client.post(URL, params={"pattern": patterns}, content=DATA)
-    warnings = response.headers.get_list("benchtable-warning")
-    assert all(warning.isascii() and warning.isprintable() for warning in warnings)
-    assert unquote(warnings[0]) == r"""the pattern "(?P<x>ö%0\r\n)" split no benchmark's name"""
+    warnings = response.headers["benchtable-warning"].split(", ")
+    assert all(
+        warning.isascii() and warning.isprintable() and "," not in warning for warning in warnings
+    )
+    assert unquote(warnings[0]) == r"""the pattern "(?P<x>ö,%0\r\n)" split no benchmark's name"""
     assert warnings[7:] == ["13 more warnings"]
 
 

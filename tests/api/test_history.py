@@ -115,7 +115,7 @@ def test_differing_trials_are_flagged_and_keep_times_apart(client):
     upload(client, rate(XORWOW, 1, trials="20"), time=day(1))
     upload(client, rate(XORWOW, 1, trials="40"), time=day(2))
     assert (
-        "differ in trials (20, 40)" in client.get("/api/v1/history").headers["Benchtable-Warning"]
+        "differ in trials (20%2C 40)" in client.get("/api/v1/history").headers["Benchtable-Warning"]
     )
     assert client.get("/api/v1/history?strict=true").status_code == 422
     assert "trials" in history(client, group_by="time", value="real_time_ns")[0]

@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 from benchmarks.service import free_port, running_service
+from tests.analysis.runs import needs_ruptures
 from tests.requirements import require
 from tests.samples import ROOT
 from tests.web.inputs import DAYS, MARKUP, RANDOM_NUMBERS, day, document, measured
@@ -40,6 +41,12 @@ def of_source(source):
     return [
         title for title, target in TARGETS.items() if target["datasource"]["uid"] == source["uid"]
     ]
+
+
+each_panel = pytest.mark.parametrize(
+    "title",
+    [pytest.param(t, marks=[needs_ruptures] * (t == "Step changes")) for t in of_source(INFINITY)],
+)
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +99,7 @@ def test_each_variable_offers_each_value_once(live, name):
 
 
 @pytest.mark.parametrize("times", RANGES.values(), ids=RANGES)
-@pytest.mark.parametrize("title", of_source(INFINITY))
+@each_panel
 def test_each_panel_gets_the_columns_that_it_selects(live, title, times):
     rows = replay(live, TARGETS[title], times=times)
     # The history gives an unknown column as an empty one, so a misspelling would pass unseen.
@@ -102,6 +109,7 @@ def test_each_panel_gets_the_columns_that_it_selects(live, title, times):
         assert [row["time"].day for row in rows] == list(range(2, DAYS + 1))
 
 
+@needs_ruptures
 def test_the_panels_show_the_uploaded_values(live):
     speeds = [row["throughput"] for row in replay(live, TARGETS["Throughput of ${benchmark}"])]
     assert (speeds[0], speeds[-1]) == pytest.approx((100, 80), rel=0.01)
@@ -109,7 +117,7 @@ def test_the_panels_show_the_uploaded_values(live):
     assert (step["benchmark"], step["change"]) == ("sort", pytest.approx(-0.2, abs=0.01))
 
 
-@pytest.mark.parametrize("title", of_source(INFINITY))
+@each_panel
 def test_a_panel_without_data_gets_no_rows_and_no_error(client, title):
     assert replay(client, TARGETS[title], dict.fromkeys(CHOSEN, "")) == []
 

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 import pytest
 
 from benchmarks.service import running_service
+from tests.analysis.runs import needs_ruptures
 from tests.web.inputs import (
     DAYS,
     FAILURE_AT,
@@ -40,6 +41,7 @@ def days(keep):
     return [upload(number, day(number), "fast") for number in range(DAYS)]
 
 
+@needs_ruptures
 def test_history_keeps_series_apart_marks_steps_and_leads_to_a_run(tab, days):
     tab.visit("/history?project=nightly")
     lines = {name: traces[0]["y"] for name, traces in tab.series("sort").items()}
@@ -68,6 +70,7 @@ def test_history_keeps_series_apart_marks_steps_and_leads_to_a_run(tab, days):
     tab.page.wait_for_url(f"**/#/runs/{days[STEP_AT]}")
 
 
+@needs_ruptures
 def test_times_of_different_trials_are_different_lines(tab, keep):
     for trials in (10, 20):
         keep(document([measured("copy", 1000 / trials)], trials=trials), project="trials")
@@ -78,6 +81,7 @@ def test_times_of_different_trials_are_different_lines(tab, keep):
     }
 
 
+@needs_ruptures
 def test_a_history_opens_on_the_latest_run_and_its_address_goes_on_showing_that(tab, api, keep):
     def upload(names, time, **metadata):
         content = document([measured(name, 1) for name in names])
@@ -173,6 +177,7 @@ def test_a_bad_job_is_explained_and_a_waiting_one_can_be_cancelled(tab):
     tab.page.get_by_text("cancelled").wait_for()
 
 
+@needs_ruptures
 def test_names_that_hold_markup_stay_text_in_every_view(tab, keep):
     named = dict.fromkeys(("project", "suite", "machine", "branch", "commit"), MARKUP)
     rows = [*(measured(f"{MARKUP}/{n}", n) for n in (1, 2)), measured(f"1{MARKUP}", 3)]

@@ -37,9 +37,10 @@ export async function json(path, parameters, options) {
 /** The rows and warnings of a route that gives a table. */
 export async function table(path, parameters) {
   const response = await request(path, { ...parameters, format: "json" });
-  // The browser joins repeated headers with commas, which a warning may hold too.
+  // The browser joins repeated headers with commas.
   const joined = response.headers.get("Benchtable-Warning");
-  return { rows: await response.json(), warnings: joined ? [decodeURIComponent(joined)] : [] };
+  const warnings = joined?.split(/, */).map(decodeURIComponent) ?? [];
+  return { rows: await response.json(), warnings };
 }
 
 /** A `where` condition: the column has one of these values. */

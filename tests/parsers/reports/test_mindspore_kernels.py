@@ -87,6 +87,7 @@ def test_profiler_lines_are_kept_apart_from_a_kernels_own():
         "profiled_launch",
         "Default.net.Sub-op3",
     )
+    assert report.charts[0].split_by == "timer"
 
 
 def test_two_messages_on_one_line_are_both_read():

@@ -1,5 +1,6 @@
 """The tables of MindSpore's CPU kernel timings."""
 
+from dataclasses import replace
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -67,11 +68,12 @@ def _read(source: Source) -> Reading:
     kernels = [_kernel_row(*key, times, doubts) for key, times in durations.items()]
     kernels.sort(key=lambda row: -(row.total_us or 0))
     tables["kernels"] = tabulate(_KernelRow, kernels, limits)
+    chart = replace(_CHART, split_by="timer") if len({k.timer for k in kernels}) > 1 else _CHART
     return Reading(
         tables=tables,
         rows=rows,
         contexts=[dict(CONTEXT)],
-        charts=[_CHART] if kernels else [],
+        charts=[chart] if kernels else [],
         warnings=doubts.warnings(),
     )
 
