@@ -42,6 +42,7 @@ class JsonRows:
         self._rows = rows
         self._careful_until = 0
         self._wasted = 0
+        self._in_use: dict[str, pa.DataType] = {}
 
     def read(self, run: int) -> None:
         """Read the row at the cursor, and as many after it as can be had at once."""
@@ -60,11 +61,12 @@ class JsonRows:
     def _read_many(self, run: int) -> bool:
         """Read chunks until Arrow refuses one, as it does for repeated keys and wrong types."""
         text, start = self._cursor.text, self._cursor.position
-        counters = [name for name in self._rows.counter_names if name not in LIBRARY_FIELDS]
-        fields = LIBRARY_FIELDS | dict.fromkeys(counters, pa.float64())
+        counters = {n: pa.float64() for n in self._rows.counter_names if n not in LIBRARY_FIELDS}
         # Every row gets a cell for every counter, before any limit is checked.
         size = _CHUNK // (1 + len(counters) // _COUNTERS_PER_CHUNK)
-        parsed = map_ahead(lambda s: (s, _parse(text[s], fields)), _chunks(text, start, size))
+        parsed = map_ahead(
+            lambda s: (s, self._columns(text[s], counters)), _chunks(text, start, size)
+        )
         with closing(parsed):
             for span, columns in parsed:
                 if columns is None:
@@ -72,9 +74,16 @@ class JsonRows:
                         self._careful_until = span.stop or start + 2 * size
                     return self._cursor.position > start
                 counted = {name: columns.pop(name) for name in counters}
+                filled = (name for name, c in columns.items() if c.null_count < len(c))
+                self._in_use = self._in_use | {name: LIBRARY_FIELDS[name] for name in filled}
                 self._rows.extend(columns | {"run": pa.repeat(run, len(columns["name"]))}, counted)
                 self._cursor.position = span.stop
         return True
+
+    def _columns(self, chunk: str, counters: dict[str, pa.DataType]) -> dict[str, pa.Array] | None:
+        """Filling in the fields that a file never uses would be a third of the parser's time."""
+        columns = _parse(chunk, self._in_use | counters) if self._in_use else None
+        return columns or _parse(chunk, LIBRARY_FIELDS | counters)
 
     def _read_one(self, run: int) -> None:
         cursor = self._cursor

@@ -146,6 +146,15 @@ def test_a_large_clean_file_never_takes_the_careful_path(monkeypatch):
     assert len(read(text).tables["results"]) == 4000
 
 
+def test_a_field_that_first_appears_in_a_late_chunk_stays_on_the_fast_path(monkeypatch):
+    monkeypatch.delattr(gbench_json_rows.JsonRows, "_read_one")
+    monkeypatch.setattr(gbench_json_rows, "_CHUNK", 300)
+    listed = [measurement(f"a/{n}") for n in range(60)]
+    listed[40] |= {"error_occurred": True, "error_message": "no memory"}
+    statuses = [row["status"] for row in rows(json.dumps({"benchmarks": listed}))]
+    assert statuses == ["ok"] * 40 + ["error"] + ["ok"] * 19
+
+
 @pytest.mark.parametrize("indent", [None, 2])
 def test_rows_survive_the_seams_between_chunks(monkeypatch, indent):
     monkeypatch.setattr(gbench_json_rows, "_CHUNK", 300)
