@@ -7,11 +7,10 @@ import pyarrow as pa
 from app.analysis.options import ChangeOptions
 from app.tables.cells import is_numeric
 from parsers.errors import InputError, quoted
-from parsers.results.columns import GIBIBYTES, GIGABYTES, counter_columns
+from parsers.results.columns import GIBIBYTES, GIGABYTES, NS_COLUMNS, TIME_COLUMNS, counter_columns
 
 _RATES = (GIGABYTES, "items_per_second", GIBIBYTES, "bytes_per_second")
-_TIMES = ("real_time_ns", "cpu_time_ns")
-_PREFERRED = (GIGABYTES, "items_per_second", *_TIMES)
+_PREFERRED = (GIGABYTES, "items_per_second", *NS_COLUMNS)
 
 
 class Measure(NamedTuple):
@@ -22,11 +21,11 @@ class Measure(NamedTuple):
 
     @property
     def is_time(self) -> bool:
-        return self.column in _TIMES
+        return self.column in NS_COLUMNS
 
     @property
     def is_built_in(self) -> bool:
-        return self.column in (*_RATES, *_TIMES)
+        return self.column in (*_RATES, *NS_COLUMNS)
 
 
 def candidates(table: pa.Table, value: str | None, options: ChangeOptions) -> list[Measure]:
@@ -36,7 +35,7 @@ def candidates(table: pa.Table, value: str | None, options: ChangeOptions) -> li
             raise InputError("better says which way a counter improves; name the counter in value")
         return [_built_in(column) for column in _PREFERRED]
     # The files' time units may differ.
-    column = f"{value}_ns" if f"{value}_ns" in _TIMES else value
+    column = f"{value}_ns" if f"{value}_ns" in NS_COLUMNS else value
     if (measure := _built_in(column)).is_built_in:
         if options.better and _sign(options) != measure.sign:
             raise InputError(f"better: {options.better} {value} is worse; leave better out")
@@ -47,13 +46,13 @@ def candidates(table: pa.Table, value: str | None, options: ChangeOptions) -> li
         if is_numeric(table[name]) and name not in ("spread", "count")
     ]
     if column not in counters:
-        choices = ", ".join(map(quoted, (*_RATES, "real_time", "cpu_time", *counters)))
+        choices = ", ".join(map(quoted, (*_RATES, *TIME_COLUMNS, *counters)))
         raise InputError(f"value: {quoted(value)} is not a measured column; choose from {choices}")
     return [Measure(column, _sign(options))]
 
 
 def _built_in(column: str) -> Measure:
-    return Measure(column, 1 if column in _TIMES else -1)
+    return Measure(column, 1 if column in NS_COLUMNS else -1)
 
 
 def _sign(options: ChangeOptions) -> int:

@@ -11,7 +11,7 @@ from app.analysis.verdicts import LARGE, WITHIN_NOISE
 from app.analysis.views import View
 from app.tables.writers.markdown import escape, write_markdown
 from parsers.errors import counted
-from parsers.results.columns import GIBIBYTES, GIGABYTES
+from parsers.results.columns import GIBIBYTES, GIGABYTES, NS_COLUMNS
 from parsers.results.rows import NANOSECONDS
 
 # Together these keep a report within the 65,536 characters of a GitHub comment.
@@ -105,7 +105,7 @@ def _percent(fraction: float | None) -> str:
 def _amount(value: float | None, measure: str) -> str:
     if value is None:
         return ""
-    if measure not in ("real_time_ns", "cpu_time_ns"):
+    if measure not in NS_COLUMNS:
         return f"{value:.4g} {_UNITS.get(measure, '')}".rstrip()
     factor, unit = max((f, unit) for unit, f in NANOSECONDS.items() if f <= max(value, 1))
     return f"{value / factor:.4g} {unit}"

@@ -26,10 +26,10 @@ from app.tables.where import keep_where, parse_condition
 from parsers import Report
 from parsers.errors import quoted
 from parsers.frames import stack, to_table
-from parsers.results.columns import RESULTS, columns_from_name
+from parsers.results.columns import NS_COLUMNS, RESULTS, TIME_COLUMNS, columns_from_name
 from parsers.results.joining import join_results
 
-_TIMES = ("real_time", "cpu_time", "real_time_ns", "cpu_time_ns")
+_TIMES = (*TIME_COLUMNS, *NS_COLUMNS)
 _OVER_RUNS = ("time", "run_id", "commit", "branch")
 
 

@@ -12,7 +12,7 @@ from app.tables.groups import Codes, finite_values, first_rows, group_codes, gro
 from app.tables.options import Statistic, TableOptions, require_columns, split_lists
 from parsers.errors import InputError, counted, quoted
 from parsers.limits import Limits
-from parsers.results.columns import GIGABYTES, free_name
+from parsers.results.columns import GIGABYTES, TIME_COLUMNS, free_name
 
 _NO_HEADING = "(none)"
 
@@ -43,7 +43,7 @@ def to_matrix(
         raise InputError(f"{quoted(options.pivot)} is in both group_by and pivot; choose one")
     counts_rows = options.agg == "count" and not (options.value or default_value(table))
     value = "count" if counts_rows else chosen_value(table, options)
-    if value in ("real_time", "cpu_time") and _mixes_units(table):
+    if value in TIME_COLUMNS and _mixes_units(table):
         groups += [name for name in ["time_unit"] if name not in groups + pivot]
     if not options.agg:
         groups += _separating(table, groups + pivot, identity)

@@ -11,7 +11,7 @@ from app.tables.summary import summarise
 from app.tables.where import keep_where, parse_condition
 from parsers.errors import InputError
 from parsers.limits import Limits
-from parsers.results.columns import columns_from_name
+from parsers.results.columns import TIME_COLUMNS, columns_from_name
 
 # Conditions on these choose what goes into a summary. All others choose among its rows.
 _BEFORE_SUMMARY = ("aggregate", "repetition_index")
@@ -86,7 +86,7 @@ def _is_one_statistic(results: pa.Table) -> bool:
 
 
 def _unit_warnings(table: pa.Table, compared: Sequence[str]) -> list[str]:
-    times = sorted({name.removeprefix("-") for name in compared} & {"real_time", "cpu_time"})
+    times = sorted({name.removeprefix("-") for name in compared} & set(TIME_COLUMNS))
     if not times or "time_unit" not in table.column_names:
         return []
     units = table["time_unit"].drop_null().unique().to_pylist()

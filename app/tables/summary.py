@@ -14,8 +14,11 @@ from app.tables.groups import Codes, finite_values, first_rows, group_codes, gro
 from parsers.errors import counted, quoted
 from parsers.results.columns import (
     COMPLEXITY_COLUMNS,
+    FIT_AGGREGATES,
     GIBIBYTES,
     GIGABYTES,
+    NS_COLUMNS,
+    TIME_COLUMNS,
     counter_columns,
     free_name,
 )
@@ -24,10 +27,8 @@ from parsers.results.rows import NANOSECONDS
 Mask = NDArray[np.bool_]
 Values = NDArray[np.floating[Any]]
 
-_TIMES = ("real_time", "cpu_time")
-_MEASURES = (*_TIMES, "bytes_per_second", GIGABYTES, GIBIBYTES, "items_per_second")
-_MEASURES_IN_NS = ("real_time_ns", "cpu_time_ns")
-_FITS = pa.array(["BigO", "RMS"])
+_MEASURES = (*TIME_COLUMNS, "bytes_per_second", GIGABYTES, GIBIBYTES, "items_per_second")
+_FITS = pa.array(FIT_AGGREGATES)
 # Which rows speak for a benchmark: the first kind of which it has any.
 _MEASURED, _MEDIAN, _MEAN, _FAILED, _OTHER = range(5)
 
@@ -52,9 +53,9 @@ def summarise(results: pa.Table, warnings: list[str], value: str | None = None) 
 
     summary = dict(zip(results.column_names, results.take(first).columns, strict=True))
     counters = [name for name in counter_columns(summary) if is_numeric(summary[name])]
-    measures = {n: finite_values(results[n]) for n in (*_MEASURES, *_MEASURES_IN_NS, *counters)}
+    measures = {n: finite_values(results[n]) for n in (*_MEASURES, *NS_COLUMNS, *counters)}
     factors = _unit_factors(results)
-    for name in _TIMES:
+    for name in TIME_COLUMNS:
         measures[name] *= factors / factors[first][codes]
     medians = pd.DataFrame(measures).where(pd.Series(used), axis=0).groupby(codes).median()
     summary |= {name: pa.array(medians[name].to_numpy(), from_pandas=True) for name in measures}
@@ -106,7 +107,7 @@ def _headline(
     if value in (GIGABYTES, GIBIBYTES):
         return measures["bytes_per_second"]
     if value and value in measures:
-        return measures[value.removesuffix("_ns") if value in _MEASURES_IN_NS else value]
+        return measures[value.removesuffix("_ns") if value in NS_COLUMNS else value]
     has_rate = medians["bytes_per_second"].notna().to_numpy()[codes]
     return np.where(has_rate, measures["bytes_per_second"], measures["real_time"])
 

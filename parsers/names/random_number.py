@@ -17,7 +17,7 @@ _ENGINES = {
 }
 _MODES = {None: "default", "quasi_default": "default"}
 _DISTRIBUTIONS = {"uniform-long-long": "uniform-ullong"}
-_APIS = {"generate": "host", "kernel": "device"}
+APIS = {"generate": "host", "kernel": "device"}
 # Tuning names spell the C type, and primbench abbreviates it.
 _TYPES = {
     "unsigned_char": "uchar",
@@ -70,7 +70,7 @@ def split_random_number(name: str) -> Split | None:
     """Split a host-API, device-API or tuning name; None for any other."""
     if match := _API_NAME.fullmatch(name):
         api, engine, mode, distribution, lambda_, threads = match.groups()
-        split = describe(_APIS[api], engine, mode, distribution, lambda_)
+        split = describe(APIS[api], engine, mode, distribution, lambda_)
     elif match := _TUNING_NAME.fullmatch(name):
         engine, kind, type_, block_size, blocks, threads = match.groups()
         split = describe("tuning", engine, None, distribution_name(kind, type_), None)

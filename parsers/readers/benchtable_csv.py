@@ -8,7 +8,7 @@ from parsers.errors import counted
 from parsers.reader import Reader, Reading
 from parsers.readers import gbench_csv
 from parsers.readers.benchtable_csv_columns import KNOWN, MEASURED, Columns, NameCells, splits_of
-from parsers.results.columns import COMPLEXITY_COLUMNS, GIBIBYTES, GIGABYTES
+from parsers.results.columns import COMPLEXITY_COLUMNS, GIBIBYTES, GIGABYTES, TIME_COLUMNS
 from parsers.results.rows import MEASURES, NANOSECONDS, RowCollector, why_empty
 from parsers.source import Source
 from parsers.syntax.cells import HeaderSearch
@@ -16,7 +16,6 @@ from parsers.syntax.delimited import Layout, Record, Sheet
 from parsers.syntax.formulas import unguarded
 
 _BYTES = {GIBIBYTES: 2.0**30, GIGABYTES: 1e9}
-_TIMES = ("real_time", "cpu_time")
 _STATUSES = ("ok", "error", "skipped")
 _TOLERANCE = 1e-4
 _PRIMBENCH = "gib_per_second"
@@ -76,7 +75,7 @@ def _fields(record: Record, columns: Columns) -> dict[str, Any]:
         fields["run_type"] = "aggregate" if fields["aggregate_name"] else "iteration"
     if unit:
         fields["aggregate_unit"] = "time"
-    elif "time_unit" in record.part.columns and any(fields[t] is not None for t in _TIMES):
+    elif "time_unit" in record.part.columns and any(fields[t] is not None for t in TIME_COLUMNS):
         if fields.get("run_type") == "iteration":
             raise record.unexpected("time_unit", f"one of {', '.join(NANOSECONDS)}")
         fields |= {"run_type": "aggregate", "aggregate_unit": "percentage"}
@@ -92,7 +91,7 @@ def _from_derived(record: Record, columns: Columns, unit: str) -> dict[str, Any]
             fields["bytes_per_second"] = record.unrounded("bytes_per_second", twin, _BYTES[twin])
         elif (speed := record.number(twin)) is not None:
             fields["bytes_per_second"] = speed * _BYTES[twin]
-    for time in _TIMES:
+    for time in TIME_COLUMNS:
         if f"{time}_ns" in present and not (time in present and "time_unit" in present):
             nanoseconds = record.number(f"{time}_ns")
             fields[time] = None if nanoseconds is None else nanoseconds / NANOSECONDS.get(unit, 1)

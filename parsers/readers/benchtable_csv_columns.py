@@ -16,14 +16,16 @@ from parsers.results.columns import (
     FIXED_COLUMNS,
     GIBIBYTES,
     GIGABYTES,
+    NS_COLUMNS,
     RANDOM_NUMBER_COLUMNS,
+    TIME_COLUMNS,
     is_name_column,
 )
 from parsers.results.rows import MEASURES
 from parsers.syntax.delimited import Part, Record
 from parsers.syntax.formulas import unguarded
 
-MEASURED = (*MEASURES, GIGABYTES, GIBIBYTES, "real_time_ns", "cpu_time_ns")
+MEASURED = (*MEASURES, GIGABYTES, GIBIBYTES, *NS_COLUMNS)
 _OWN = (*FIXED_COLUMNS, *COMPLEXITY_COLUMNS, "source")
 KNOWN = (*_OWN, *RANDOM_NUMBER_COLUMNS, "family")
 # What a spreadsheet with this decimal mark makes of a number, and how to undo it.
@@ -66,7 +68,7 @@ class Columns:
         if not any(present.keys() >= set(identity) for identity in identities):
             message = 'the table has no "name" or "benchmark" column to tell what each row is'
             raise self.part.source.error(self.part.header.start, f"{message}; {remedy}")
-        for time in ("real_time", "cpu_time"):
+        for time in TIME_COLUMNS:
             if time in present and "time_unit" not in present and f"{time}_ns" not in present:
                 message = f'the table has "{time}" but no "time_unit" column'
                 raise self.part.source.error(self.part.header.start, f"{message}; {remedy}")

@@ -14,9 +14,9 @@ from parsers.readers.gbench_console_counters import (
     tabular_counters,
 )
 from parsers.readers.gbench_console_runs import Line, Run
+from parsers.results.columns import RATE_COLUMNS
 from parsers.source import Source
 
-_RATES = ("bytes_per_second", "items_per_second")
 # The largest number printed before a prefix is about 1,100.
 _MAYBE_GROUPED = regex.compile(r"-?1,[01][0-9][0-9]")
 
@@ -71,7 +71,7 @@ class RowReader:
                 message = f"{quoted(name)} is {value.number}, which may be about 1 or about 1000"
                 raise self._source.error(line.position, f"{message}; run it with LC_ALL=C")
             binary = name == "bytes_per_second" and not self._marks_binary
-            (row.fields if name in _RATES else row.counters)[name] = value.scaled(binary)
+            (row.fields if name in RATE_COLUMNS else row.counters)[name] = value.scaled(binary)
         rates, rest = old_rates(rest, only_padded=header.is_wide or not times.isdigit())
         row.fields.update(rates, label=rest.strip() or None)
 

@@ -13,6 +13,7 @@ import regex
 
 from parsers.errors import counted, quoted
 from parsers.results.aggregates import find_aggregates
+from parsers.results.columns import TIME_COLUMNS
 from parsers.results.rows import NANOSECONDS
 
 _PER_SECOND = {unit: 1e9 / nanoseconds for unit, nanoseconds in NANOSECONDS.items()}
@@ -22,7 +23,7 @@ _BEFORE_THE_CHANGE = regex.compile(r"20(?:1\d|2[0-2])|\d\d/")
 # A measurement repeats until it has filled half a second, but a `cv` row counts repetitions.
 _MOST_REPETITIONS, _LARGEST_LONE_CV = 100, 0.1
 _RMS = ("rms", "real_rms")
-_CHANGED = ("real_time", "cpu_time", *_RMS, "aggregate_name")
+_CHANGED = (*TIME_COLUMNS, *_RMS, "aggregate_name")
 _READ = ("name", "run", "iterations", "time_unit", *_CHANGED)
 
 Row = dict[str, Any]
@@ -65,7 +66,7 @@ def _restore_cv(rows: list[Row], is_new: Mapping[int, bool], warnings: list[str]
         if not row["time_unit"] or not row["iterations"]:
             continue
         scale = row["iterations"] / _PER_SECOND[row["time_unit"]]
-        times = {n: row[n] * scale for n in ("real_time", "cpu_time") if row[n] is not None}
+        times = {n: row[n] * scale for n in TIME_COLUMNS if row[n] is not None}
         if row["aggregate"] != "cv":
             few = 1 < row["iterations"] <= _MOST_REPETITIONS
             if row["run"] in is_new or not few or times.get("real_time", 1) > _LARGEST_LONE_CV:

@@ -6,12 +6,12 @@ from itertools import groupby
 from parsers.names.primbench import meta_from_name
 from parsers.reader import Reader, Reading
 from parsers.readers.primbench import PrimbenchRuns
+from parsers.results.columns import RATE_COLUMNS
 from parsers.source import Source
 from parsers.syntax.cells import HeaderSearch
 from parsers.syntax.delimited import Layout, Record, Sheet
 
-_RATES = ("bytes_per_second", "items_per_second")
-_NUMERIC = (*_RATES, "gib_per_second", "noise_percent")
+_NUMERIC = (*RATE_COLUMNS, "gib_per_second", "noise_percent")
 
 
 def _accepts(names: Sequence[str]) -> bool:
@@ -39,7 +39,7 @@ def _read(source: Source) -> Reading:
         for record in records:
             timed_out = record.flag("noise_timeout")
             runs.add(
-                {"name": record["name"]} | {rate: record.number(rate) for rate in _RATES},
+                {"name": record["name"]} | {rate: record.number(rate) for rate in RATE_COLUMNS},
                 meta_from_name(record["name"], source.limits),
                 {
                     "noise_timeout": None if timed_out is None else int(timed_out),

@@ -10,6 +10,7 @@ from parsers.names.primbench import meta_from_name
 from parsers.names.split import flatten, nested_key
 from parsers.reader import Reader, Reading
 from parsers.readers.primbench import PrimbenchRuns
+from parsers.results.columns import RATE_COLUMNS
 from parsers.source import Source
 from parsers.syntax.lines import IgnoredLines
 from parsers.syntax.loose_json import CutOffError, LooseJson
@@ -18,8 +19,7 @@ _ROWS = regex.compile(r'"specializations"\s*+:\s*+\[')
 _DOCUMENT = regex.compile(r'\{\s*+"(?:context|specializations|summary)"\s*+:')
 # The list follows a short context, so a large file of another format is not searched through.
 _HEAD = 2**16
-_RATES = ("bytes_per_second", "items_per_second")
-_NOT_COUNTERS = ("index", "name", "meta", *_RATES)
+_NOT_COUNTERS = ("index", "name", "meta", *RATE_COLUMNS)
 _RENAMED = {
     "gpu_name": "hdp_name",
     "gpu_arch": "hdp_gcn_arch_name",
@@ -107,7 +107,7 @@ class _Documents:
             self._runs.add({"name": row["name"], "skipped": True, "skip_message": _DRY}, meta, {})
             return
         fields = {"name": row["name"]}
-        for rate in _RATES:
+        for rate in RATE_COLUMNS:
             if type(value := row.get(rate)) not in (int, float, type(None)):
                 message = f"{quoted(rate)} of {quoted(row['name'])} is {quoted(value)}"
                 raise self._source.error(position, f"{message}, expected a number")

@@ -7,7 +7,7 @@ import regex
 
 from parsers.errors import counted, quoted
 from parsers.limits import Limits
-from parsers.names.random_number import describe
+from parsers.names.random_number import APIS, describe
 from parsers.names.split import Split
 from parsers.reader import Reading
 from parsers.results.rows import RowCollector, why_empty
@@ -17,7 +17,6 @@ BANNER = regex.compile(
     r"(?: Runtime: (?P<runtime>\d++))?(?: Device: (?P<device>.*+))?"
 )
 _PROGRAM = regex.compile(r"benchmark_(?P<library>rocrand|curand)_(?P<kind>generate|kernel)\b")
-_APIS = {"generate": "host", "kernel": "device"}
 # The programs divide by 2**30 and call it GB and GSample.
 _GIGA = 2**30
 _NO_HEADINGS = (
@@ -87,7 +86,7 @@ class LegacyRuns:
         argument = f"(lambda={result.lambda_})" if result.lambda_ else ""
         function = f"device_{self._kind}" if self._kind else "legacy"
         name = f"{function}<{result.engine},{result.distribution}{argument}>"
-        api = _APIS.get(self._kind or "")
+        api = APIS.get(self._kind or "")
         self._splits.append(describe(api, result.engine, None, result.distribution, result.lambda_))
         self._doubtful += [] if result.is_consistent(within=100) else [name]
         self._rows.add(

@@ -8,6 +8,12 @@ RESULTS = "results"
 GIGABYTES = "throughput_gigabytes_per_second"
 GIBIBYTES = "throughput_gibibytes_per_second"
 
+# In each row's own `time_unit`.
+TIME_COLUMNS = ("real_time", "cpu_time")
+NS_COLUMNS = ("real_time_ns", "cpu_time_ns")
+RATE_COLUMNS = ("bytes_per_second", "items_per_second")
+# Values of `aggregate` whose rows are a complexity fit, not a statistic of one benchmark.
+FIT_AGGREGATES = ("BigO", "RMS")
 RANDOM_NUMBER_COLUMNS = ("engine", "distribution", "mode", "lambda", "api")
 TEXT_NAME_COLUMNS = ("engine", "distribution", "mode", "api", "family")
 FIXED_COLUMNS = (

@@ -8,8 +8,9 @@ import pyarrow.compute as pc
 
 from parsers.errors import counted, quoted
 from parsers.identity import Namesake, tell_apart
+from parsers.results.columns import FIT_AGGREGATES
 
-_COMPLEXITY = pa.array(["BigO", "RMS"])
+_COMPLEXITY = pa.array(FIT_AGGREGATES)
 
 
 def distinct_keys(

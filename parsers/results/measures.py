@@ -8,7 +8,7 @@ import regex
 
 from parsers.errors import InputError, quoted
 from parsers.results.columns import GIBIBYTES, GIGABYTES
-from parsers.results.rows import NANOSECONDS
+from parsers.results.rows import MEASURES, NANOSECONDS
 
 # Statistics in the unit of what they summarise. Any other, such as stddev or a user's own
 # "iqr", may be a spread, and is neither a time nor a speed.
@@ -40,7 +40,7 @@ def measures(rows: pa.Table, aggregates: pa.Array) -> dict[str, Any]:
 
     given = {
         name: pc.if_else(pc.and_not(ran, pc.is_nan(rows[name])), rows[name], _NO_NUMBER)
-        for name in ("real_time", "cpu_time", "bytes_per_second", "items_per_second")
+        for name in MEASURES
     }
     timed = pc.or_(given["real_time"].is_valid(), given["cpu_time"].is_valid())
     unit = pc.coalesce(rows["time_unit"], pc.if_else(timed, _NS, _NO_TEXT))

@@ -9,6 +9,7 @@ import pyarrow as pa
 from parsers.errors import InputError
 from parsers.frames import stack
 from parsers.limits import Limits
+from parsers.results.columns import RATE_COLUMNS, TIME_COLUMNS
 
 NO_BENCHMARKS = "no benchmarks ran; --benchmark_filter may have matched nothing"
 NANOSECONDS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
@@ -18,7 +19,7 @@ COUNTER = "counter:"
 _TEXT = ("name", "run_name", "run_type", "aggregate_name", "aggregate_unit", "time_unit")
 _MESSAGES = ("label", "error_message", "skip_message", "big_o")
 _COUNTS = ("family_index", "per_family_instance_index", "repetitions", "repetition_index")
-MEASURES = ("real_time", "cpu_time", "bytes_per_second", "items_per_second")
+MEASURES = (*TIME_COLUMNS, *RATE_COLUMNS)
 LIBRARY_FIELDS: dict[str, pa.DataType] = {
     **dict.fromkeys((*_TEXT, *_MESSAGES), pa.string()),
     **dict.fromkeys((*_COUNTS, "threads", "iterations"), pa.int64()),

@@ -19,12 +19,9 @@ from parsers.results.cautions import cautions
 from parsers.results.columns import COMPLEXITY_COLUMNS, FIXED_COLUMNS, free_name, is_reserved
 from parsers.results.keys import distinct_keys
 from parsers.results.measures import measures
-from parsers.results.rows import COUNTER
+from parsers.results.rows import COUNTER, MEASURES
 
-_OUTCOMES = (
-    *("real_time", "cpu_time", "bytes_per_second", "items_per_second"),
-    *("error_occurred", "skipped", *COMPLEXITY_COLUMNS),
-)
+_OUTCOMES = (*MEASURES, "error_occurred", "skipped", *COMPLEXITY_COLUMNS)
 
 
 def build_results(

@@ -9,7 +9,8 @@ from parsers.source import Source
 
 _EXPONENT = r"(?:[eE][-+]?[0-9]{1,4})?"
 _UNMARKED = regex.compile(rf"[-+]?[0-9]++{_EXPONENT}")
-_NOT_FINITE = regex.compile(r"(?ai)(-?(?:nan|inf(?:inity)?))(?:\(\w*+\))?")
+# As C libraries print them, such as `-nan(ind)`. `float` reads the word.
+NOT_FINITE = regex.compile(r"(?ai)(?P<word>-?(?:nan|inf(?:inity)?))(?:\(\w*+\))?")
 # 1,234,567    12,34,567    1 234 567    1'234'567
 _GROUPED = r"[1-9][0-9]{{0,2}}(?:[{group}'\u2019\p{{Zs}}][0-9]{{2,3}}){{1,6}}(?<=[0-9]{{3}})"
 _WITH_MARK = {
@@ -61,8 +62,8 @@ class Decimals:
         if _UNMARKED.fullmatch(text):
             return float(text)
         if not (marks := _marks(text)):
-            word = _NOT_FINITE.fullmatch(text)
-            return float(word[1]) if word else None
+            match = NOT_FINITE.fullmatch(text)
+            return float(match["word"]) if match else None
         if not self._shortened and SHORTENED.fullmatch(text):
             self._shortened = position, text
         if self._never_grouped and len(marks) == 2:

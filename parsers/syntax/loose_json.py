@@ -12,6 +12,7 @@ import regex
 
 from parsers.errors import InputError, LimitError, quoted
 from parsers.source import Source
+from parsers.syntax.decimals import NOT_FINITE
 
 _SPACE = regex.compile(r"\s*+")
 _ESCAPED = r'"(?P<text>(?:[^"\\\n]++|\\.)*+)"'
@@ -24,7 +25,6 @@ _GROUPED = regex.compile(r"(?a)-?\d{1,3}(?:,\d{3}){1,6}(?=\s*+(?:,\s*+\"|\}))")
 _NUMBER = regex.compile(
     r"(?P<digits>-?\d++)(?P<fraction>(?:\.\d++)?(?:[eE][-+]?\d++)?)(?P<pct>%?)", regex.ASCII
 )
-_NOT_FINITE = regex.compile(r"(?ai)(?P<word>-?(?:nan|inf(?:inity)?))(?:\(\w*+\))?")
 # A brace inside the text's last string closes no object.
 _LAST_STRING = regex.compile(r'"(?:[^"\\]++|\\.)*+[\\"]?\Z')
 _WORDS = {"true": True, "false": False, "null": None}
@@ -141,7 +141,7 @@ class LooseJson:
                 return float(match["digits"] + match["fraction"]) / 100
             whole = not match["fraction"] and len(match[0]) <= _MAX_INTEGER_DIGITS
             return int(match[0]) if whole else float(match[0])
-        if match := self._match(_NOT_FINITE):
+        if match := self._match(NOT_FINITE):
             return float(match["word"])
         for word, value in _WORDS.items():
             if self.take(word):
