@@ -9,7 +9,7 @@ from app.analysis.comparing import compare_reports
 from app.analysis.options import CompareOptions
 from app.analysis.report import headline, markdown_report, sections
 from app.analysis.statuses import EXIT_STATUSES
-from app.analysis.views import View
+from app.analysis.views import TABLES, View
 from app.cli.aligned import aligned, printable
 from app.cli.files import file_input, refuse_overwriting
 from app.cli.judging_flags import add_judging_flags, judging_options
@@ -32,7 +32,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "new", metavar="NEW", nargs="?", help="the same; leave it out to compare variants in BASE"
     )
     add_judging_flags(parser.add_argument_group("comparison options"), CompareOptions)
-    add_table_flags(parser)
+    add_table_flags(
+        parser,
+        table=f"One of {', '.join(TABLES)}.",
+        value="The column to compare: throughput by default, else time.",
+        group_by="Give a geometric mean for each group of these columns.",
+        # These need the columns of `results`, which a comparison lacks.
+        layout=argparse.SUPPRESS,
+        rows=argparse.SUPPRESS,
+    )
     parser.epilog = "Exit status: 0 passed, 1 failed, 2 bad input or usage, 3 undecided."
 
 

@@ -7,17 +7,18 @@ exceptions whose text is meant for the user. Only the chosen one is imported, so
 
 import argparse
 import importlib
-import os
 import signal
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
+from app.cli.streams import discard_output
+
 COMMANDS = {
     "convert": "turn benchmark output into a table",
     "serve": "start the HTTP service",
     "upload": "store benchmark output in a service",
-    "compare": "compare two runs, and fail on a regression",
+    "compare": "compare two files or folders, and fail on a regression",
     "run": "measure random-number generators",
     "worker": "run queued runner jobs",
     "export": "write everything that is stored to an archive",
@@ -41,8 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(command.run(arguments))
     except BrokenPipeError:
-        # The reader (`| head`) has what it wanted. Python would complain again when it flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader (`| head`) has what it wanted.
+        discard_output()
         return 0
     except user_errors as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)

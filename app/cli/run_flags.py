@@ -26,7 +26,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         _flag(action, "device", "the GPU's number (default: 0)", type=int)
         _flag(action, "size", "values per call (default: 2^27 on a GPU, less on a CPU)", type=int)
         _flag(action, "seed", f"default: {Options.seed}", type=int)
-        _flag(action, "engine", "default: all", dest="engines", nargs="+", metavar="NAME")
+        _flag(
+            action, "engine", "generators (default: all)", dest="engines", nargs="+", metavar="NAME"
+        )
         if name != "self-check":
             _rocrand_flags(action, name)
             _google_benchmark_flags(action)
@@ -55,7 +57,14 @@ def _flag(parser: argparse.ArgumentParser, name: str, text: str, **details: Any)
 
 
 def _rocrand_flags(parser: argparse.ArgumentParser, action: str) -> None:
-    _flag(parser, "dis", "default: all", dest="distributions", nargs="+", metavar="NAME")
+    _flag(
+        parser,
+        "dis",
+        "distributions (default: all)",
+        dest="distributions",
+        nargs="+",
+        metavar="NAME",
+    )
     _flag(parser, "byte-size", "--size counts bytes", action="store_true")
     _flag(parser, "trials", "calls per timed iteration (default: 20 on a GPU, else 2)", type=int)
     _flag(parser, "dimensions", "of the Sobol engines (default: 1)", type=int)
@@ -71,7 +80,12 @@ def _rocrand_flags(parser: argparse.ArgumentParser, action: str) -> None:
 
 def _google_benchmark_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--benchmark_filter", dest="filter", metavar="REGEX", help="=-REGEX leaves names out")
+    add(
+        "--benchmark_filter",
+        dest="filter",
+        metavar="REGEX",
+        help="run the names that match; --benchmark_filter=-REGEX leaves them out",
+    )
     add("--benchmark_repetitions", dest="repetitions", type=int, metavar="N", help="default: 1")
     add(
         "--benchmark_min_time",

@@ -9,7 +9,8 @@ from app.tables.options import TableOptions
 from app.tables.writers.formats import FORMATS
 
 
-def add_table_flags(parser: argparse.ArgumentParser) -> None:
+def add_table_flags(parser: argparse.ArgumentParser, **helps: str) -> None:
+    """`helps` describes the options that mean something else in this command."""
     group = parser.add_argument_group("table options")
     group.add_argument(
         "-o",
@@ -22,7 +23,7 @@ def add_table_flags(parser: argparse.ArgumentParser) -> None:
         group.add_argument(
             f"--{name.replace('_', '-')}",
             default=None,
-            help=field.description,
+            help=helps.get(name, field.description),
             **_behaviour(field.annotation),
         )
 

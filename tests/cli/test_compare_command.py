@@ -84,3 +84,12 @@ def test_serving_and_converting_do_not_wait_for_scipys_statistics():
     code = "import sys, app.cli.serve, app.cli.convert, app.api.compare; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"scipy.stats", "scipy.special", "ruptures"} & set(loaded)
+
+
+def test_the_help_describes_the_table_options_as_a_comparison_takes_them(capsys):
+    with pytest.raises(SystemExit):
+        main(["compare", "--help"])
+    text = " ".join(capsys.readouterr().out.split())
+    assert "--value VALUE The column to compare" in text
+    assert "benchmarks, summary, geomeans, context" in text
+    assert "--layout" not in text
