@@ -12,6 +12,8 @@ from contextlib import suppress
 import pytest
 
 import parsers
+from app.runner.engines import OLD_NAMES
+from parsers.names.random_number import split_random_number
 from tests.samples import ROOT
 
 SMALL = "host-api --backend numpy --engine sfc64 --dis uniform-uint poisson"
@@ -103,3 +105,9 @@ def test_a_terminal_gets_a_progress_bar_and_then_a_table():
         text,
         re.DOTALL,
     )
+
+
+@pytest.mark.parametrize(("old", "new"), OLD_NAMES.items())
+def test_the_runner_and_the_readers_respell_an_old_engine_alike(old, new):
+    split = split_random_number(f"device_kernel<{old},uniform-uint>")
+    assert split.columns["engine"] == new
