@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 COMPOSE ?= docker compose
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check -c constraints.txt
 
 .PHONY: serve test lint hip-check docker-check constraints
 
