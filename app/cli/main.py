@@ -46,10 +46,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         discard_output()
         return 0
     except user_errors as error:
-        print(f"{parser.prog}: {error}", file=sys.stderr)
+        print(f"{parser.prog}: {_cause(error)}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename!r}: {error.strerror}"
+    return str(error)
 
 
 def _with_sort_attached(words: list[str]) -> list[str]:

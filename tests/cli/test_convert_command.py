@@ -37,7 +37,7 @@ def test_the_output_files_extension_chooses_the_format(tmp_path):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["absent.json"], "No such file or directory: 'absent.json'"),
+        (["absent.json"], "convert: 'absent.json': No such file or directory"),
         ([ROOT / "LICENSE"], "LICENSE: the input is in no known format"),
         ([EXAMPLE, "--layout", "rocrand", "--format", "json"], "fixed columns"),
     ],
