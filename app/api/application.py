@@ -6,13 +6,24 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
-from app.api import compare, convert, health, history, jobs, projects, runs
+from app.api import (
+    compare,
+    convert,
+    describe,
+    health,
+    history,
+    jobs,
+    metrics,
+    pages,
+    projects,
+    runs,
+)
 from app.api.access import guard
 from app.api.background import lifespan
 from app.api.dashboard import add_dashboard
-from app.api.metrics import add_metrics
 from app.api.parameters import refuse_unknown_parameters
 from app.api.problems import PROBLEM_RESPONSES, answer_with_problems
+from app.api.request_metrics import CountRequests, RequestMetrics
 from app.api.turns import Turns
 from app.settings import Settings
 from app.store.database import Store
@@ -31,6 +42,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.settings = settings
     app.state.turns = Turns(settings)
     app.state.store = Store(settings)
+    app.state.request_metrics = RequestMetrics()
     answer_with_problems(app)
     app.include_router(health.router)
     # `guard` checks the token. Naming it here gives /docs its Authorize button.
@@ -42,9 +54,12 @@ def create_app(settings: Settings) -> FastAPI:
         projects.router,
         jobs.router,
         compare.router,
+        describe.router,
+        pages.router,
+        metrics.router,
     ):
         app.include_router(router, dependencies=checks, responses=PROBLEM_RESPONSES)
     add_dashboard(app)
-    add_metrics(app)
+    app.add_middleware(CountRequests, metrics=app.state.request_metrics)
     guard(app, settings)
     return app

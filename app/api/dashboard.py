@@ -1,17 +1,13 @@
-"""The built-in dashboard: its page, its files, and the routes that serve a viewer."""
+"""The built-in dashboard: its page and its files."""
 
 import mimetypes
 from importlib.metadata import distribution
 from pathlib import Path
 
-from fastapi import APIRouter, Depends, FastAPI, Request, Response
-from fastapi.security import HTTPBearer
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from app.api import describe, pages
-from app.api.parameters import refuse_unknown_parameters
-from app.api.problems import PROBLEM_RESPONSES
 from app.example import EXAMPLE
 
 _WEB = Path(__file__).parent.parent / "web"
@@ -58,6 +54,3 @@ def add_dashboard(app: FastAPI) -> None:
 
     app.include_router(router)
     app.mount("/web", own)
-    checks = [Depends(refuse_unknown_parameters), Depends(HTTPBearer(auto_error=False))]
-    for routes in (describe.router, pages.router):
-        app.include_router(routes, dependencies=checks, responses=PROBLEM_RESPONSES)
