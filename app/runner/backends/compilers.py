@@ -5,9 +5,11 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
+from app.runner.backends.bindings import checked_call
 from app.runner.errors import BenchmarkError, UnavailableError
 
 KERNELS = Path(__file__).parent.parent / "kernels"
@@ -38,6 +40,7 @@ class Nvrtc:
         except (ImportError, RuntimeError) as error:
             raise missing from error
         self._nvrtc = nvrtc
+        self._call = partial(checked_call, nvrtc)
         self._architecture = architecture
         self.headers = [find_nvidia_header_directory(name) for name in ("curand", "cccl", "cudart")]
         if None in self.headers:
@@ -66,12 +69,6 @@ class Nvrtc:
         content = bytearray(self._call(f"nvrtcGet{what}Size", program))
         self._call(f"nvrtcGet{what}", program, content)
         return bytes(content)
-
-    def _call(self, function: str, *arguments: object) -> Any:
-        status, *results = getattr(self._nvrtc, function)(*arguments)
-        if status:
-            raise BenchmarkError(f"{function} returned {status.name}")
-        return results[0] if results else None
 
 
 class Hipcc:

@@ -2,10 +2,12 @@
 
 import ctypes
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from numpy.typing import NDArray
 
+from app.runner.backends.bindings import checked_call
 from app.runner.backends.compilers import Compiler, Nvrtc
 from app.runner.backends.runtime import Job
 from app.runner.errors import BenchmarkError, RunnerError, UnavailableError
@@ -34,6 +36,7 @@ class CudaRuntime:
                 "cuda-bindings is missing; run `pip install '.[cuda]'` in the benchtable folder"
             ) from error
         self._driver = driver
+        self._call = partial(checked_call, driver)
         try:
             self._call("cuInit", 0)
             count = self._call("cuDeviceGetCount")
@@ -118,9 +121,3 @@ class CudaRuntime:
         geometry = (blocks, rows, 1, threads, 1, 1)
         arguments = ctypes.addressof(pointer)
         self._call("cuLaunchKernel", kernel, *geometry, 0, DEFAULT_STREAM, arguments, 0)
-
-    def _call(self, function: str, *arguments: object) -> Any:
-        status, *results = getattr(self._driver, function)(*arguments)
-        if status:
-            raise BenchmarkError(f"{function} returned {status.name}")
-        return results[0] if results else None

@@ -1,10 +1,12 @@
 """An AMD GPU, through `hip-python`."""
 
 import ctypes
+from functools import partial
 from typing import Any
 
 from numpy.typing import NDArray
 
+from app.runner.backends.bindings import checked_call
 from app.runner.backends.compilers import Compiler, Hipcc
 from app.runner.backends.runtime import Job
 from app.runner.errors import BenchmarkError, RunnerError, UnavailableError
@@ -36,6 +38,7 @@ class HipRuntime:
                 "hip-python is missing; run `pip install '.[hip]'` in the benchtable folder"
             ) from error
         self._hip: Any = hip
+        self._call = partial(checked_call, hip)
         try:
             count = self._call("hipGetDeviceCount")
         except (RuntimeError, BenchmarkError) as error:
@@ -104,9 +107,3 @@ class HipRuntime:
     def launch(self, kernel: Any, blocks: int, rows: int, threads: int, job: Job) -> None:
         geometry = (blocks, rows, 1, threads, 1, 1)
         self._call("hipModuleLaunchKernel", kernel, *geometry, 0, DEFAULT_STREAM, None, (job,))
-
-    def _call(self, function: str, *arguments: object) -> Any:
-        status, *results = getattr(self._hip, function)(*arguments)
-        if status:
-            raise BenchmarkError(f"{function} returned {status.name}")
-        return results[0] if results else None
