@@ -8,12 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from app.analysis.measures import Measure, candidates
+from app.analysis.naming import naming_columns
 from app.analysis.options import ChangeOptions
 from app.analysis.rowwise import Floats
 from app.analysis.steps import FEWEST_RUNS, find_steps, levels
 from app.tables.groups import Codes, finite_values, group_codes, group_count
 from parsers.errors import counted
-from parsers.results.columns import RUN_COLUMNS, columns_from_name, free_name
+from parsers.results.columns import RUN_COLUMNS
 
 # A branch's runs are no continuation of another's.
 SERIES = ("project", "suite", "machine", "branch", "settings", "benchmark")
@@ -92,10 +93,7 @@ def _table(
 
     rows, previous = field("row", pa.int64()), field("previous", pa.int64())
     columns = {name: runs[name].take(rows) for name in (*RUN_COLUMNS, "settings")}
-    keys = columns_from_name(results.column_names)
-    for key in (*keys, "name", "threads", "benchmark"):
-        shown = free_name(key, (*keys, *STEP_COLUMNS), "arg_") if key in STEP_COLUMNS else key
-        columns[shown] = results[key].take(rows)
+    columns |= naming_columns(results, rows, STEP_COLUMNS)
     before, after = field("before", pa.float64()), field("after", pa.float64())
     verdicts = [
         ("inconclusive", "regressed", "improved")[each.sign * (1 if s.after > s.before else -1)]

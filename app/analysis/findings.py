@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 
 from app.analysis.estimates import Estimates
 from app.analysis.measures import Measure
+from app.analysis.naming import naming_columns
 from app.analysis.pairing import Pairing
 from app.analysis.readings import Readings
 from app.analysis.rowwise import Floats
 from app.analysis.sides import PARTLY
 from app.analysis.verdicts import Rule
 from app.tables.groups import Codes
-from parsers.results.columns import columns_from_name, free_name
 
 # The columns that a comparison puts after those that name a benchmark.
 FINDINGS = (
@@ -24,14 +24,8 @@ FINDINGS = (
 
 
 def name_columns(pairing: Pairing, *, is_of_variants: bool) -> dict[str, pa.Array]:
-    """A key of the name that is called like a finding gives way, as to any promised column."""
-    keys = columns_from_name(pairing.table.column_names)
     own = (*FINDINGS, "base_benchmark", "settings")
-    names = {
-        free_name(key, (*keys, *own), "arg_") if key in own else key: pairing.table[key]
-        for key in (*keys, "name", "threads", "benchmark")
-    }
-    columns = {name: column.take(pairing.shown) for name, column in names.items()}
+    columns = naming_columns(pairing.table, pairing.shown, own)
     if is_of_variants:
         in_base = np.arange(pairing.cells.shape[1]) < pairing.base_runs
         columns["base_benchmark"] = pairing.texts("benchmark", in_base)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from app.analysis import rowwise
 from app.analysis.rowwise import Floats
 from app.analysis.statuses import VERDICTS
-from app.tables.groups import Codes, finite_values, first_rows, group_codes, group_count
+from app.tables.groups import Codes, finite_values, first_rows, group_codes, group_count, is_equal
 from app.tables.options import require_columns
 from parsers.results.columns import free_name
 
@@ -35,7 +34,7 @@ def geomeans(benchmarks: pa.Table, groups: Sequence[str]) -> pa.Table:
         "compared": pa.array(_sum(~np.isnan(ratios), codes, size), pa.int64()),
     }
     for verdict in VERDICTS:
-        found = np.asarray(pc.equal(benchmarks["verdict"], verdict), np.bool_)
+        found = is_equal(benchmarks["verdict"], verdict)
         columns[verdict] = pa.array(_sum(found, codes, size), pa.int64())
     first = first_rows(codes)
     names = {free_name(name, columns, "arg_"): benchmarks[name].take(first) for name in groups}

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from app.analysis.rowwise import Floats, Mask
 from app.analysis.sides import Side
-from app.tables.groups import Codes, finite_values, first_rows, group_codes, group_count
+from app.tables.groups import Codes, finite_values, first_rows, group_codes, group_count, is_equal
 from parsers import InputError, LimitError, Limits
 from parsers.errors import counted, quoted
 from parsers.identity import trials
@@ -44,8 +43,7 @@ class Pairing(NamedTuple):
         return np.append(finite_values(self.table[column]), np.nan)[self.cells]
 
     def has(self, column: str, text: str) -> Mask:
-        found = np.asarray(pc.equal(self.table[column], text).fill_null(False), np.bool_)
-        return np.append(found, False)[self.cells]
+        return np.append(is_equal(self.table[column], text), False)[self.cells]
 
     def texts(self, column: str, among: Mask) -> pa.Array:
         """Per benchmark, the cell of the last run that is `among` those marked, if any is."""

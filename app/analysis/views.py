@@ -46,7 +46,7 @@ def refuse_results_options(options: TableOptions) -> None:
 def view(comparison: Comparison, options: TableOptions, limits: Limits) -> View:
     """A condition on a name's column narrows what the status is about; others only hide rows."""
     refuse_results_options(options)
-    refuse_warnings(options, comparison.warnings)
+    refuse_warnings(comparison.warnings, strict=options.strict)
     name = _table_name(options)
     rows = comparison.benchmarks
     naming = [column for column in rows.column_names if column not in FINDINGS]

@@ -32,7 +32,7 @@ def stored_changes(history: History, judging: ChangeOptions, options: TableOptio
     warnings: list[str] = []
     runs, results = rows.select(PART_COLUMNS), rows.drop_columns(list(PART_COLUMNS))
     table = step_changes(runs, results, value, judging, warnings)
-    refuse_warnings(options, warnings)
+    refuse_warnings(warnings, strict=options.strict)
     if not history.rows:
         # A dashboard's query must outlive its data, as it does on the history.
         table = with_empty_columns(table, columns.values())

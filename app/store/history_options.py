@@ -102,7 +102,7 @@ def _warnings(history: History, columns: list[str], options: TableOptions) -> li
     if options.strict:
         runs = (get_run(history.store, part.run_id) for part in history.parts())
         of_runs = (f"run {run.id}: {warning}" for run in runs for warning in run.warnings)
-        refuse_warnings(options, [*warnings, *islice(of_runs, 1)])
+        refuse_warnings([*warnings, *islice(of_runs, 1)], strict=options.strict)
     return warnings
 
 

@@ -23,9 +23,10 @@ from app.store.errors import ConflictError
 from app.store.metadata import Correction, Metadata, as_name, fingerprint, suite_of, to_stored
 from app.store.projects import held_patterns, saved_patterns
 from app.store.refreshing import refresh_run
-from app.store.runs import Run, run_by_id
+from app.store.runs import Run, get_run, run_by_id
 from app.store.schema import originals, parts, runs, tags, tracks
-from parsers import InputError, read
+from app.tables.shaping import refuse_warnings
+from parsers import read
 from parsers.errors import quoted
 from parsers.source import unpack
 
@@ -56,8 +57,7 @@ def add_run(
     notes: list[str] = []
     run = given.completed(report, notes)
     del report
-    if strict and (warnings := derived.description["warnings"] + notes):
-        raise InputError(f"strict is set, and the input has warnings: {'; '.join(warnings)}")
+    refuse_warnings(derived.description["warnings"] + notes, strict=strict)
     now = to_stored(datetime.now(UTC))
     run |= {"time": run["time"] or now, "created": now, "excluded": False, "baseline": False}
     run |= {"filename": as_name(filename) if filename else None, **measured(data)}
@@ -119,8 +119,7 @@ def correct_run(store: Store, run_id: int, correction: Correction) -> Run:
             f"another run has the same bytes and this metadata; delete run {run_id} instead"
         ) from error
     refresh_run(store, run_id)
-    with store.reading() as connection:
-        return run_by_id(connection, run_id)
+    return get_run(store, run_id)
 
 
 def delete_run(store: Store, run_id: int) -> None:

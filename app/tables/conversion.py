@@ -27,7 +27,7 @@ def convert(inputs: Iterable[Input], options: TableOptions, limits: Limits) -> S
 def tabulate(reports: dict[str, Report], options: TableOptions, limits: Limits) -> Shaped:
     """The table that `options` describe, of one or more reports by file name."""
     warnings = input_warnings(reports)
-    refuse_warnings(options, warnings)
+    refuse_warnings(warnings, strict=options.strict)
     name = table_name(reports, options.table)
     table = joined_table(reports, name, limits)
     if name == RESULTS:

@@ -35,3 +35,8 @@ def finite_values(column: pa.Array) -> NDArray[np.float64]:
     """A numeric column with NaN wherever it has no finite value."""
     values = np.asarray(column.cast(pa.float64(), safe=False), np.float64)
     return np.where(np.isfinite(values), values, np.nan)
+
+
+def is_equal(column: pa.Array, text: str) -> NDArray[np.bool_]:
+    """Where a column holds `text`. An empty cell does not."""
+    return np.asarray(pc.equal(column, text).fill_null(False), np.bool_)

@@ -43,7 +43,7 @@ def to_matrix(
         raise InputError(f"{quoted(options.pivot)} is in both group_by and pivot; choose one")
     counts_rows = options.agg == "count" and not (options.value or default_value(table))
     value = "count" if counts_rows else chosen_value(table, options)
-    if value in TIME_COLUMNS and _mixes_units(table):
+    if value in TIME_COLUMNS and len(time_units(table)) > 1:
         groups += [name for name in ["time_unit"] if name not in groups + pivot]
     if not options.agg:
         groups += _separating(table, groups + pivot, identity)
@@ -80,8 +80,11 @@ def chosen_value(table: pa.Table, options: TableOptions) -> str:
     raise InputError(f"value: {cause}; choose one of {numeric}")
 
 
-def _mixes_units(table: pa.Table) -> bool:
-    return "time_unit" in table.column_names and len(table["time_unit"].drop_null().unique()) > 1
+def time_units(table: pa.Table) -> list[str]:
+    """The distinct values of `time_unit`, if the table has that column."""
+    if "time_unit" not in table.column_names:
+        return []
+    return list(table["time_unit"].drop_null().unique().to_pylist())
 
 
 def _separating(table: pa.Table, keys: list[str], identity: Sequence[str]) -> list[str]:

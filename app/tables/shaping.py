@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from app.tables.matrix import chosen_value, to_matrix
+from app.tables.matrix import chosen_value, time_units, to_matrix
 from app.tables.options import TableOptions, require_columns, split_lists
 from app.tables.ordering import sort_rows
 from app.tables.summary import summarise
@@ -73,9 +73,9 @@ def shape(
     return table
 
 
-def refuse_warnings(options: TableOptions, warnings: Sequence[str]) -> None:
+def refuse_warnings(warnings: Sequence[str], *, strict: bool) -> None:
     """With `strict`, a warning about the input is an error."""
-    if options.strict and warnings:
+    if strict and warnings:
         raise InputError(f"strict is set, and the input has warnings: {'; '.join(warnings)}")
 
 
@@ -87,9 +87,7 @@ def _is_one_statistic(results: pa.Table) -> bool:
 
 def _unit_warnings(table: pa.Table, compared: Sequence[str]) -> list[str]:
     times = sorted({name.removeprefix("-") for name in compared} & set(TIME_COLUMNS))
-    if not times or "time_unit" not in table.column_names:
-        return []
-    units = table["time_unit"].drop_null().unique().to_pylist()
+    units = time_units(table) if times else []
     return [
         f"{name} is compared across the units {', '.join(units)}; {name}_ns has one unit"
         for name in times

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from app.tables.cells import is_numeric
-from app.tables.groups import Codes, finite_values, first_rows, group_codes, group_count
+from app.tables.groups import Codes, finite_values, first_rows, group_codes, group_count, is_equal
 from parsers.errors import counted, quoted
 from parsers.results.columns import (
     COMPLEXITY_COLUMNS,
@@ -71,16 +71,12 @@ def summarise(results: pa.Table, warnings: list[str], value: str | None = None) 
     return _with_statistics(summary, spread, count)
 
 
-def _is(results: pa.Table, column: str, text: str) -> Mask:
-    return np.asarray(pc.equal(results[column], text).fill_null(False), np.bool_)
-
-
 def _kinds(results: pa.Table) -> Codes:
     conditions = {
-        _FAILED: ~_is(results, "status", "ok"),
+        _FAILED: ~is_equal(results["status"], "ok"),
         _MEASURED: np.asarray(results["aggregate"].is_null(), np.bool_),
-        _MEDIAN: _is(results, "aggregate", "median"),
-        _MEAN: _is(results, "aggregate", "mean"),
+        _MEDIAN: is_equal(results["aggregate"], "median"),
+        _MEAN: is_equal(results["aggregate"], "mean"),
     }
     return np.select(list(conditions.values()), list(conditions), _OTHER)
 
@@ -121,7 +117,7 @@ def _reported(results: pa.Table, values: Values, codes: Codes) -> tuple[Values, 
     """The spread and count that a benchmark's aggregates state."""
 
     def on(aggregate: str, column: Values) -> "pd.Series[float]":
-        kept = np.where(_is(results, "aggregate", aggregate), column, np.nan)
+        kept = np.where(is_equal(results["aggregate"], aggregate), column, np.nan)
         return pd.Series(kept).groupby(codes).first()
 
     # Old versions put the iteration count on aggregates. Those that write `cv` put repetitions.
